@@ -1,0 +1,38 @@
+/** Every route of the site. The server links to them too, from checkouts and mail. */
+export const paths = {
+  home: '/',
+  editor: '/editor',
+  quill: '/quill',
+  pricing: '/pricing',
+  about: '/about',
+  support: '/support',
+  license: '/license',
+  terms: '/terms',
+  privacy: '/privacy',
+  comingSoon: '/coming-soon',
+
+  download: '/studio/download',
+  downloadMac: '/studio/download-mac',
+  downloadWindows: '/studio/download-windows',
+  downloadLinux: '/studio/download-linux',
+  downloadSuccess: '/studio/download-success',
+
+  signIn: '/sign-in',
+  appSignIn: '/app/sign-in',
+  signUp: '/sign-up',
+  forgotPassword: '/forgot-password',
+  authAction: '/auth/action',
+  showAuthToken: '/app/show-auth-token',
+  handOff: '/app/auth-success',
+
+  purchase: '/purchase',
+  profile: '/profile',
+  currentPlan: '/profile/subscriptions',
+  usage: '/profile/usage',
+  billing: '/profile/billing',
+  creditHistory: '/profile/credit-history',
+  settings: '/profile/settings',
+} as const;
+
+/** The query with which a paid checkout returns to Current Plan or Usage. */
+export const CHECKOUT_RETURN = { key: 'checkout', value: 'complete' } as const;

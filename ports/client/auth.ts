@@ -1,0 +1,57 @@
+import type { Unsubscribe } from './observer.ts';
+
+export type SocialProvider = 'google.com' | 'apple.com';
+
+export interface AuthUser {
+  uid: string;
+  email: string | null;
+  emailVerified: boolean;
+  displayName: string | null;
+  photoURL: string | null;
+  phoneNumber: string | null;
+  isAnonymous: boolean;
+  /** `password`, `google.com` or `apple.com`. */
+  providerData: { providerId: string }[];
+}
+
+export interface PasswordPolicy {
+  minLength: number;
+  maxLength: number | null;
+  requiresLowercase: boolean;
+  requiresUppercase: boolean;
+  requiresNumber: boolean;
+  requiresSymbol: boolean;
+}
+
+/** Signs a browser or a desktop in. Failures are `AppError`s with Firebase's `auth/…` codes. */
+export interface AuthPort {
+  /** Reports the user once known, then after each sign-in, sign-out (in any tab), token refresh and change. */
+  watchUser(listener: (user: AuthUser | null) => void): Unsubscribe;
+  /** Opens its popup at once, so call it within the click. */
+  signInWithProvider(provider: SocialProvider): Promise<AuthUser>;
+  /** An unknown address and a wrong password are both `auth/invalid-credential`. */
+  signInWithPassword(email: string, password: string): Promise<AuthUser>;
+  signInWithCustomToken(token: string): Promise<AuthUser>;
+  /** Also signs in. It sends no mail. */
+  createAccount(email: string, password: string): Promise<AuthUser>;
+  signOut(): Promise<void>;
+  /** `null` when signed out. A revoked session that cannot be refreshed signs out and rejects. */
+  getIdToken(options?: { forceRefresh: boolean }): Promise<string | null>;
+  /** Fetches the account and a new token, to learn of a verification made elsewhere. */
+  reloadUser(): Promise<AuthUser | null>;
+  setDisplayName(name: string): Promise<void>;
+  /** Renews the time of sign-in. Another account in the popup is `auth/user-mismatch`. */
+  reauthenticate(proof: { password: string } | { provider: SocialProvider }): Promise<void>;
+  /** Needs a recent sign-in. Ends every other session. */
+  changePassword(newPassword: string): Promise<void>;
+  /** The mail links to `/auth/action?mode=verifyEmail&oobCode=…`. */
+  sendVerificationMail(): Promise<void>;
+  /** A used or unknown code is `auth/invalid-action-code`, and an old one `auth/expired-action-code`. */
+  verifyEmail(code: string): Promise<void>;
+  /** Resolves for unknown addresses too. The mail links to `/auth/action?mode=resetPassword&oobCode=…`. */
+  sendPasswordReset(email: string): Promise<void>;
+  /** Returns the address that the code belongs to. */
+  checkResetCode(code: string): Promise<string>;
+  resetPassword(code: string, newPassword: string): Promise<void>;
+  fetchPasswordPolicy(): Promise<PasswordPolicy>;
+}

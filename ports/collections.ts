@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { AppError } from './errors.ts';
+import { AuthAttempt, MailingListEntry, UserProfile } from './records/client-documents.ts';
+import { CreditEntry } from './records/credit-entry.ts';
+import { Bookkeeping, Consent, CustomerLink, QueuedMail, RateWindows, TrialClaim } from './records/server-documents.ts';
+import { SubscriptionDocument } from './records/user-subscription.ts';
+
+/** A document's fields: JSON values and dates, never `undefined`. */
+export type Fields = Record<string, unknown>;
+
+/** Where one kind of record lives, and how to read it. */
+export interface Collection<T extends Fields> {
+  path: string;
+  parse: (stored: unknown) => T;
+}
+
+export interface Identified<T> {
+  id: string;
+  data: T;
+}
+
+/** Whether `id` names exactly one document on every backend. */
+export const isDocumentId = (id: string): boolean => /^[\w%~!*'().-]{1,1400}$/.test(id) && !/^(\.\.?|__.*__)$/.test(id);
+
+/** Every adapter builds its paths here, so that no id can reach another document. */
+export function documentPath({ path }: { path: string }, id: string): string {
+  if (!isDocumentId(id)) throw new AppError('invalid-argument', 'That is not a valid id.');
+  return `${path}/${id}`;
+}
+
+const collection = <T extends Fields>(path: string, schema: v.GenericSchema<unknown, T>): Collection<T> => ({
+  path,
+  parse: v.parser(schema),
+});
+
+export const users = collection('users', UserProfile);
+export const authAttempts = collection('auth_attempts', AuthAttempt);
+export const mailingList = collection('mailing_list', MailingListEntry);
+export const userSubscriptions = collection('user_subscriptions', SubscriptionDocument);
+export const creditEntries = (uid: string) =>
+  collection(`${documentPath({ path: 'credit_history' }, uid)}/entries`, CreditEntry);
+
+export const bookkeeping = collection('bookkeeping', Bookkeeping);
+export const customers = collection('customers', CustomerLink);
+export const trialClaims = collection('trial_claims', TrialClaim);
+export const consents = collection('consents', Consent);
+export const mailQueue = collection('mail', QueuedMail);
+export const rateLimits = collection('rate_limits', RateWindows);
+
+/** A collection's documents as they are stored, with no field added or dropped. */
+export const untyped = (path: string) => collection(path, v.record(v.string(), v.unknown()));

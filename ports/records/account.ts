@@ -1,0 +1,85 @@
+import * as v from 'valibot';
+import { Timestamp } from '../timestamp.ts';
+
+export const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+export const PricingId = v.picklist(['pro-monthly', 'pro-annual'], 'Unknown plan.');
+export type PricingId = v.InferOutput<typeof PricingId>;
+
+export const BillingCycle = v.picklist(['monthly', 'annual']);
+export type BillingCycle = v.InferOutput<typeof BillingCycle>;
+
+export const Task = v.picklist(['brainstorm', 'character', 'dialogue']);
+export type Task = v.InferOutput<typeof Task>;
+
+export const Tier = v.picklist(['free', 'trial', 'pro']);
+export type Tier = v.InferOutput<typeof Tier>;
+
+/** This month's plan credits. */
+const Allowance = v.object({
+  tier: Tier,
+  /** Counts the fresh starts between Free, trial and Pro. With `month`, it names one allowance. */
+  term: Count,
+  anchor: Timestamp,
+  /** Whole months between the anchor and the latest refill. */
+  month: Count,
+  credits: Count,
+});
+export type Allowance = v.InferOutput<typeof Allowance>;
+
+/** Our copy of the one provider subscription that grants credits. */
+const Subscription = v.object({
+  id: v.string(),
+  paymentFailed: v.boolean(),
+  cycle: BillingCycle,
+  /** The cycle that takes over when the period ends, if a switch is scheduled. */
+  nextCycle: v.nullable(BillingCycle),
+  amountCents: Count,
+  currency: v.string(),
+  startedAt: Timestamp,
+  periodStart: Timestamp,
+  periodEnd: Timestamp,
+  paidThrough: Timestamp,
+  cancelAt: v.nullable(Timestamp),
+});
+export type Subscription = v.InferOutput<typeof Subscription>;
+
+/** What the ledger has already done about one paid pack. */
+const Pack = v.object({
+  /** The refunded share, in credits, whether or not they were still there to remove. */
+  refunded: Count,
+  /** Credits removed for each dispute, by its id. A won dispute is `null`: they were restored. */
+  disputes: v.record(v.string(), v.nullable(Count)),
+});
+export type Pack = v.InferOutput<typeof Pack>;
+
+/** Running totals, so that no page has to read the usage entries. Days are UTC days since 1970. */
+export const Activity = v.object({
+  total: Count,
+  byTask: v.object({ brainstorm: Count, character: Count, dialogue: Count, other: Count }),
+  /** The day of the last element of `daily`. */
+  lastDay: Count,
+  /** Credits spent per day, oldest first, for at most 53 weeks. */
+  daily: v.array(Count),
+});
+export type Activity = v.InferOutput<typeof Activity>;
+
+/** Everything that the ledger decides on. */
+export const Account = v.object({
+  uid: v.string(),
+  customerId: v.nullable(v.string()),
+  allowance: Allowance,
+  bonusCredits: Count,
+  usageThisPeriod: Count,
+  /** `null` until the trial starts or is forfeited. */
+  trialEndsAt: v.nullable(Timestamp),
+  subscription: v.nullable(Subscription),
+  /** The last Pro allowance, in case its subscription turns out not to have ended. */
+  lapsedPro: v.nullable(v.object({ subscriptionId: v.string(), allowance: Allowance })),
+  /** Counts the subscription's changes, to name their entries. */
+  subscriptionChanges: Count,
+  /** By checkout session id. */
+  packs: v.record(v.string(), Pack),
+  activity: Activity,
+});
+export type Account = v.InferOutput<typeof Account>;

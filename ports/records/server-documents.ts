@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { Timestamp } from '../timestamp.ts';
+import { Count, PricingId } from './account.ts';
+
+/** `bookkeeping/{uid}`: kept apart from the account, whose every change reloads the user's pages. */
+export const Bookkeeping = v.object({
+  /** When the sweep next has work here. */
+  dueAt: Timestamp,
+  syncVersion: Count,
+  syncedAt: v.nullable(Timestamp),
+  /** Every customer that the user has been at the provider, oldest first. */
+  customerIds: v.array(v.string()),
+  /** Second subscriptions that are owed a refund and a cancellation. */
+  duplicateIds: v.array(v.string()),
+  deletion: v.nullable(v.object({ requestedAt: Timestamp, finishedAt: v.nullable(Timestamp) })),
+});
+export type Bookkeeping = v.InferOutput<typeof Bookkeeping>;
+
+/** `customers/{customerId}`: whose billing a webhook is about. */
+export const CustomerLink = v.object({ uid: v.string() });
+
+/** `trial_claims/{hash of the address}`. It outlives the account and does not name it. */
+export const TrialClaim = v.object({ claimedAt: Timestamp });
+
+/** `consents/{id}`: an agreement to automatic renewal. It outlives the account. */
+export const Consent = v.object({
+  uid: v.string(),
+  customerId: v.string(),
+  subscriptionId: v.string(),
+  pricingId: PricingId,
+  wording: v.string(),
+  acceptedAt: Timestamp,
+});
+export type Consent = v.InferOutput<typeof Consent>;
+
+/** `mail/{uid}-{fact}`. A sent mail stays, so that its fact is never mailed again. */
+export const QueuedMail = v.object({
+  uid: v.string(),
+  subject: v.string(),
+  text: v.string(),
+  queuedAt: Timestamp,
+  /** The next try, or `null` when there will be none. */
+  dueAt: v.nullable(Timestamp),
+  attempts: Count,
+  sentAt: v.nullable(Timestamp),
+});
+export type QueuedMail = v.InferOutput<typeof QueuedMail>;
+
+/** `rate_limits/{uid}`: the open window of each limit. */
+export const RateWindows = v.record(v.string(), v.object({ startedAt: Timestamp, count: Count }));
+export type RateWindows = v.InferOutput<typeof RateWindows>;

@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import { Timestamp } from '../timestamp.ts';
+import { Account, BillingCycle, Count } from './account.ts';
+
+/** The plan as clients see it. Every field is derived from the account. */
+export const UserSubscription = v.object({
+  planId: v.picklist(['free', 'pro']),
+  planName: v.string(),
+  /** `trialing` goes with `free`, and `past_due` with `pro`. */
+  status: v.picklist(['active', 'trialing', 'past_due']),
+  billingCycle: BillingCycle,
+  /** Set while a switch waits for the period to end. */
+  nextBillingCycle: v.nullable(BillingCycle),
+  /** In cents. */
+  amount: Count,
+  currency: v.optional(v.string(), 'usd'),
+  currentPeriodStart: Timestamp,
+  currentPeriodEnd: Timestamp,
+  cancelAtPeriodEnd: v.boolean(),
+  /** Set during the trial. */
+  trialEndsAt: v.nullable(Timestamp),
+  /** Whether verifying the e-mail address could still start a trial. */
+  trialAvailable: v.boolean(),
+  /** Set while `past_due`. */
+  graceEndsAt: v.nullable(Timestamp),
+  stripeCustomerId: v.nullable(v.string()),
+  stripeSubscriptionId: v.nullable(v.string()),
+  credits: v.object({
+    planCredits: v.object({ current: Count, limit: Count, nextResetDate: Timestamp }),
+    bonusCredits: Count,
+    totalAvailable: Count,
+    usageThisPeriod: Count,
+  }),
+});
+export type UserSubscription = v.InferOutput<typeof UserSubscription>;
+
+/** `user_subscriptions/{uid}`: the view beside the account it comes from, so that a spend writes one document. */
+export const SubscriptionDocument = v.object({ ...UserSubscription.entries, account: Account });
+export type SubscriptionDocument = v.InferOutput<typeof SubscriptionDocument>;
+
+export const CreditSummary = v.object({
+  planCredits: Count,
+  bonusCredits: Count,
+  totalAvailable: Count,
+  usageThisPeriod: Count,
+  nextResetDate: Timestamp,
+});
+export type CreditSummary = v.InferOutput<typeof CreditSummary>;
+
+export const Entitlements = v.object({
+  allModels: v.boolean(),
+  addOnCredits: v.boolean(),
+  prioritySupport: v.boolean(),
+});
+export type Entitlements = v.InferOutput<typeof Entitlements>;
+
+/** The provider's subscription in the field names that desktop clients expect. */
+export const SubscriptionListing = v.object({
+  id: v.string(),
+  status: v.string(),
+  plan: v.object({ amount: Count, currency: v.string(), interval: v.picklist(['month', 'year']) }),
+  /** In seconds. */
+  current_period_end: Count,
+  cancel_at_period_end: v.boolean(),
+});
+export type SubscriptionListing = v.InferOutput<typeof SubscriptionListing>;

@@ -1,0 +1,33 @@
+/** The claims of an ID token whose signature and expiry have been checked. */
+export interface VerifiedToken {
+  uid: string;
+  /** `password`, `google.com`, `apple.com` or `custom`. */
+  signInProvider: string;
+  /** For a custom token's session, when that token was minted: one minted before a revocation is revoked too. */
+  signedInAt: Date;
+}
+
+export interface Identity {
+  uid: string;
+  email: string | null;
+  emailVerified: boolean;
+  displayName: string | null;
+  photoURL: string | null;
+  providerIds: string[];
+  disabled: boolean;
+  /** Sessions that began before this are revoked. */
+  sessionsValidFrom: Date;
+}
+
+export interface IdentityPort {
+  /** Does not look at revocation. A bad or expired token is `unauthenticated`. */
+  verifyIdToken(token: string): Promise<VerifiedToken>;
+  findByUid(uid: string): Promise<Identity | null>;
+  findByEmail(email: string): Promise<Identity | null>;
+  count(): Promise<number>;
+  /** Good for an hour. */
+  mintCustomToken(uid: string): Promise<string>;
+  revokeSessions(uid: string): Promise<void>;
+  /** Does nothing if the user is gone. */
+  remove(uid: string): Promise<void>;
+}

@@ -1,0 +1,12 @@
+export interface Mail {
+  /** The same on every try, so that a mailbox can drop a repeat. */
+  id: string;
+  to: string;
+  subject: string;
+  text: string;
+}
+
+export interface MailPort {
+  /** Resolves once the mail server has accepted it. */
+  send(mail: Mail): Promise<void>;
+}

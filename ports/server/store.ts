@@ -1,0 +1,41 @@
+import type { EntryFilter } from '../client/document-store.ts';
+import type { Unsubscribe } from '../client/observer.ts';
+import type { Collection, Fields, Identified } from '../collections.ts';
+import type { CreditEntry } from '../records/credit-entry.ts';
+
+/** Reads come first: a `get` after a write throws. The writes land together or not at all. */
+export interface Transaction {
+  get<T extends Fields>(collection: Collection<T>, id: string): Promise<T | null>;
+  /** Fails the transaction if the document exists. */
+  create<T extends Fields>(collection: Collection<T>, id: string, data: T): void;
+  set<T extends Fields>(collection: Collection<T>, id: string, data: T): void;
+  remove(collection: Collection<Fields>, id: string): void;
+}
+
+/** The server's database. No access rule applies to it. */
+export interface StorePort {
+  get<T extends Fields>(collection: Collection<T>, id: string): Promise<T | null>;
+  /** Serializable. The body runs again on a conflict, and lasting contention is `aborted`. */
+  transact<Result>(body: (transaction: Transaction) => Promise<Result>): Promise<Result>;
+  /** In order of id, starting after the given one. */
+  page<T extends Fields>(collection: Collection<T>, page: { after?: string; limit: number }): Promise<Identified<T>[]>;
+  /** Those whose `dueAt` is a date no later than `until`, in order of `dueAt`, then id. */
+  due<T extends Fields & { dueAt: Date | null }>(
+    collection: Collection<T>,
+    page: { until: Date; after?: { dueAt: Date; id: string }; limit: number },
+  ): Promise<Identified<T>[]>;
+  /** All whose field holds the value, in order of id. */
+  matching<T extends Fields>(
+    collection: Collection<T>,
+    field: 'uid' | 'email' | 'approvedBy',
+    value: string,
+  ): Promise<Identified<T>[]>;
+  /** Newest first, and in falling order of id within one instant. */
+  latestEntries(uid: string, filter: EntryFilter): Promise<Identified<CreditEntry>[]>;
+}
+
+/** What a backend without Firestore's listeners needs in order to serve its own. */
+export interface ChangeFeedPort {
+  /** Calls back after a commit that may have changed this document, or a document of this collection. */
+  onChange(path: string, listener: () => void): Unsubscribe;
+}

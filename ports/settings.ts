@@ -1,0 +1,73 @@
+import * as v from 'valibot';
+import { AppError } from './errors.ts';
+
+const PLACEHOLDER = /placeholder|(^|[.@/])example(\.(com|org|net))?($|[/:])|^demo-/i;
+
+const Text = v.pipe(v.string(), v.trim(), v.nonEmpty('Must not be empty.'));
+const Host = v.pipe(v.string(), v.regex(/^[a-z0-9.-]+$/, 'Must be a host name, with no scheme, port or path.'));
+
+const Brand = v.strictObject({
+  suiteName: v.optional(Text, 'Cold Open'),
+  editorName: v.optional(Text, 'Studio'),
+  assistantName: v.optional(Text, 'Quill'),
+  urlScheme: v.optional(
+    v.pipe(
+      v.string(),
+      v.regex(/^(?!(https?|javascript|data|file|blob)$)[a-z][a-z0-9+.-]*$/, 'Must be the desktop app’s own URL scheme.'),
+    ),
+    'coldopen',
+  ),
+  operatorName: v.optional(Text, 'Placeholder Company'),
+  supportEmail: v.optional(v.pipe(v.string(), v.email('Must be an e-mail address.')), 'support@coldopen.example'),
+});
+export type Brand = v.InferOutput<typeof Brand>;
+
+/** A Firebase project with the host that serves it. Nothing here is secret. */
+const project = (host: string, projectId: string) =>
+  v.optional(
+    v.strictObject({
+      host: v.optional(Host, host),
+      projectId: v.optional(Text, projectId),
+      apiKey: v.optional(Text, 'placeholder'),
+      appId: v.optional(Text, 'placeholder'),
+      stripePublishableKey: v.optional(
+        v.pipe(v.string(), v.startsWith('pk_', 'Must be a publishable key, which starts with pk_.')),
+        'pk_test_placeholder',
+      ),
+      /** A reCAPTCHA Enterprise site key turns App Check on. */
+      appCheckSiteKey: v.optional(v.nullable(Text), null),
+    }),
+    {},
+  );
+
+const Settings = v.strictObject({
+  brand: v.optional(Brand, {}),
+  production: project('coldopen.example', 'demo-cold-open'),
+  development: project('dev.coldopen.example', 'demo-cold-open'),
+  /** Each build's path is appended. The default is served by the local backend. */
+  downloadBase: v.optional(
+    v.pipe(v.string(), v.regex(/^(https:\/\/|\/)\S*[^/\s]$/, 'Must be an https address with no slash at its end.')),
+    '/downloads/latest',
+  ),
+  launched: v.optional(v.boolean(), false),
+});
+export type Settings = v.InferOutput<typeof Settings>;
+export type Project = Settings['production'];
+
+/** Fills in the defaults, or throws with every wrong setting named. */
+export function parseSettings(input: unknown): Settings {
+  const result = v.safeParse(Settings, input);
+  if (result.success) return result.output;
+  const problems = result.issues.map((issue) => `${v.getDotPath(issue) ?? 'settings'}: ${issue.message}`);
+  throw new AppError('invalid-argument', `Invalid settings. ${problems.join(' ')}`);
+}
+
+/** The names of the settings that a production build refuses. */
+export function placeholderSettings({ brand, production, development, downloadBase }: Settings): string[] {
+  const names = Object.entries({ brand, production, development }).flatMap(([group, values]) =>
+    Object.entries(values)
+      .filter(([, value]) => value !== null && PLACEHOLDER.test(value))
+      .map(([name]) => `${group}.${name}`),
+  );
+  return downloadBase.startsWith('/') || PLACEHOLDER.test(downloadBase) ? [...names, 'downloadBase'] : names;
+}
