@@ -1,0 +1,30 @@
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { EntryFilter } from '#ports/client/document-store.ts';
+import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
+import type { Identified } from '#ports/collections.ts';
+import { type CreditEntry, HISTORY_TYPES, USAGE_SUMMARY_TYPES } from '#ports/records/credit-entry.ts';
+import { explained } from './failure.ts';
+
+export const HISTORY_LIMIT = 50;
+const USAGE_SUMMARY_LIMIT = 8;
+
+const watchEntries =
+  (filter: EntryFilter, failure: string) =>
+  ({ documents, log }: Pick<ClientPorts, 'documents' | 'log'>) =>
+  (uid: string, observer: Observer<Identified<CreditEntry>[]>): Unsubscribe =>
+    documents.watchEntries(uid, filter, {
+      next: (entries) => observer.next(entries),
+      error: (cause) => observer.error(explained(log, cause, failure)),
+    });
+
+/** Purchases, refills and corrections, newest first. */
+export const watchCreditHistory = watchEntries(
+  { types: HISTORY_TYPES, limit: HISTORY_LIMIT },
+  'Failed to load credit history. Please try again later.',
+);
+
+/** The latest few credits spent and gained. Totals come with the plan, so this never grows with the history. */
+export const watchUsageSummary = watchEntries(
+  { types: USAGE_SUMMARY_TYPES, limit: USAGE_SUMMARY_LIMIT },
+  'Failed to load recent activity. Please try again later.',
+);

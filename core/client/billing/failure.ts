@@ -1,0 +1,29 @@
+import { AppError, messageOf } from '#ports/errors.ts';
+import type { LogPort } from '#ports/log.ts';
+
+/** Logs what went wrong, and returns an error with the same code and the words to show. */
+export function explained(log: LogPort, cause: unknown, words: string): AppError {
+  const code = cause instanceof AppError ? cause.code : 'unknown';
+  log.error(words, { code, cause: messageOf(cause) });
+  return new AppError(code, words, { cause });
+}
+
+/** For `catch`: fails with the given words, whatever the cause. */
+export const failWith =
+  (log: LogPort, words: string) =>
+  (cause: unknown): never => {
+    throw explained(log, cause, words);
+  };
+
+/** The server's own words, if it had any. A lost connection or a crash is `internal`, and says nothing of use. */
+export function serverMessage(cause: unknown): string | null {
+  if (!(cause instanceof AppError) || cause.code === 'internal' || cause.code === 'unknown') return null;
+  return cause.message || null;
+}
+
+/** For `catch`: fails with the server's words, or else with the fallback. */
+export const failWithServerMessage =
+  (log: LogPort, fallback: string) =>
+  (cause: unknown): never => {
+    throw explained(log, cause, serverMessage(cause) ?? fallback);
+  };

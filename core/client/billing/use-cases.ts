@@ -1,0 +1,24 @@
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import { watchCreditHistory, watchUsageSummary } from './credit-entries.ts';
+import { findReceipt, listInvoices, openPortal } from './payments.ts';
+import { syncBilling, watchPlan } from './plan.ts';
+import { hasActiveSubscription, startPackPurchase, startPurchase } from './purchase.ts';
+import { cancelSubscription, previewPlanSwitch, renewSubscription, switchPlan } from './subscription.ts';
+
+/** Each of these fails with an `AppError` whose message is ready to show. */
+export const billingUseCases = (ports: ClientPorts) => ({
+  watchPlan: watchPlan(ports),
+  syncBilling: syncBilling(ports),
+  hasActiveSubscription: hasActiveSubscription(ports),
+  startPurchase: startPurchase(ports),
+  startPackPurchase: startPackPurchase(ports),
+  cancelSubscription: cancelSubscription(ports),
+  renewSubscription: renewSubscription(ports),
+  previewPlanSwitch: previewPlanSwitch(ports),
+  switchPlan: switchPlan(ports),
+  openPortal: openPortal(ports),
+  listInvoices: listInvoices(ports),
+  findReceipt: findReceipt(ports),
+  watchCreditHistory: watchCreditHistory(ports),
+  watchUsageSummary: watchUsageSummary(ports),
+});
