@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { messageOf } from '#ports/errors.ts';
+import manifest from '../../package.json' with { type: 'json' };
+
+const program = new Command('cold-open')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the commands and their options.');
+
+// A reader that has seen enough, such as `head`, is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(process.env.DEBUG ? error : `error: ${messageOf(error).replaceAll(/\s*\n\s*/g, ' ')}`);
+  process.exitCode = 1;
+}

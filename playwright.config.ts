@@ -1,0 +1,26 @@
+import { defineConfig } from '@playwright/test';
+import { chromiumLaunchOptions } from './scripts/chromium.ts';
+
+const local = { name: 'local', use: { backendName: 'local' } };
+const firebase = { name: 'firebase', use: { backendName: 'firebase' }, testIgnore: '**/browser/local/**' };
+
+export default defineConfig({
+  testDir: 'tests/browser',
+  testMatch: '*.spec.ts',
+  outputDir: process.env.TEST_OUTPUT_DIR ?? 'test-results',
+  forbidOnly: Boolean(process.env.CI),
+  workers: 1,
+  // Generous, so that a busy machine fails nothing. There are no retries: a flaky test is a fault.
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: {
+    launchOptions: chromiumLaunchOptions(),
+    actionTimeout: 30_000,
+    locale: 'en-US',
+    timezoneId: 'UTC',
+    screenshot: 'only-on-failure',
+  },
+  // The Firebase project exists only while its emulators run.
+  projects: process.env.FIREBASE_AUTH_EMULATOR_HOST ? [local, firebase] : [local],
+});

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type LaunchOptions } from '@playwright/test';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+export const findOnPath = (name: string): string | undefined =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((file) => existsSync(file));
+
+/** The one that `CHROMIUM` names, else one on the PATH, else Playwright's own. */
+export function findChromium(): string | undefined {
+  const chosen = process.env.CHROMIUM;
+  if (chosen) {
+    const file = existsSync(chosen) ? chosen : findOnPath(chosen);
+    if (!file) throw new Error(`CHROMIUM is set to ${chosen}, and there is no such program.`);
+    return file;
+  }
+  return [...NAMES.map(findOnPath), chromium.executablePath()].find((file) => file && existsSync(file));
+}
+
+/** A browser that can reach loopback and nothing else. */
+export const chromiumLaunchOptions = (): LaunchOptions => ({
+  executablePath: findChromium(),
+  args: [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+    '--no-first-run',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+  ],
+});

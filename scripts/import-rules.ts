@@ -1,0 +1,80 @@
+import type { IConfiguration } from 'dependency-cruiser';
+
+const packages = (...names: string[]) => `(^|/)node_modules/(${names.join('|')})/`;
+const allow = (from: string | string[], to: string[]) => ({ from: { path: from }, to: { path: to } });
+const allowNode = (from: string | string[]) => ({ from: { path: from }, to: { dependencyTypes: ['core' as const] } });
+
+const ANY_PACKAGE = packages('[^/]+');
+const UI_PACKAGES = packages(
+  'react',
+  'react-dom',
+  'react-router-dom',
+  '@types/react[^/]*',
+  '@mantine',
+  '@fontsource[^/]*',
+);
+const CONTAINER = packages('inversify', 'reflect-metadata');
+const BROWSER_ROOT = '^src/composition/';
+
+/** The only packages that each technology's adapter may use, beside the container and the schema library. */
+const SDKS = {
+  firebase: ['firebase', '@firebase'],
+  'firebase-admin': ['firebase-admin', 'firebase-functions', '@google-cloud/firestore'],
+  smtp: ['nodemailer'],
+  stripe: ['stripe'],
+};
+
+/** Imports only point down. Whatever is not allowed here is an error. */
+const rules: IConfiguration = {
+  allowedSeverity: 'error',
+  allowed: [
+    allow('^ports/', ['^ports/', packages('valibot')]),
+
+    allow('^core/', ['^ports/', '^core/domain/', packages('valibot')]),
+    allow('^core/(client|server)/', ['^core/$1/']),
+
+    allow('^adapters/', ['^ports/', '^adapters/[^/]+$', CONTAINER, packages('valibot')]),
+    allow('^adapters/([^/]+)/', ['^adapters/$1/']),
+    allowNode('^adapters/(node|memory|sqlite|smtp|stripe|firebase-admin)/'),
+    ...Object.entries(SDKS).map(([folder, sdk]) => allow(`^adapters/${folder}/`, [packages(...sdk)])),
+
+    allow('^src/', ['^src/', '^core/(client|domain)/', UI_PACKAGES]),
+    { from: { path: '^src/' }, to: { path: '^ports/', dependencyTypes: ['type-only'] } },
+    allow(BROWSER_ROOT, [
+      '^ports/',
+      '^adapters/(tokens\\.ts|(browser|firebase|http)/)',
+      CONTAINER,
+      packages('@stripe', 'valibot'),
+    ]),
+
+    allow('^functions/', ['^(functions|core|adapters|ports)/', '^package\\.json$', ANY_PACKAGE]),
+    allowNode('^functions/'),
+  ],
+  forbidden: [
+    { name: 'no-cycle', severity: 'error', from: {}, to: { circular: true } },
+    { name: 'not-found', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    {
+      name: 'not-a-dependency',
+      comment: 'An installed copy has only what package.json lists under dependencies.',
+      severity: 'error',
+      from: { path: '^(core|functions|ports)/' },
+      to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'root-on-demand',
+      comment: 'Pages reach the composition root through import() alone, so that none of them loads an SDK.',
+      severity: 'error',
+      from: { path: '^src/', pathNot: BROWSER_ROOT },
+      to: { path: BROWSER_ROOT, dependencyTypesNot: ['dynamic-import', 'type-only'] },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '^functions/(lib|node_modules)/' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};
+
+export default rules;

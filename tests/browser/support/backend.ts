@@ -1,0 +1,41 @@
+import type { BrowserContext, Page } from '@playwright/test';
+import type { ChildRun } from '../../support/child-run.ts';
+
+export interface ReceivedMail {
+  subject: string;
+  text: string;
+  /** The first link in the text. */
+  link: string;
+}
+
+export interface Desktop {
+  /** Starts `cold-open desktop <args>` as a process of its own, against this backend. */
+  run(...args: string[]): ChildRun;
+}
+
+/**
+ * Everything that a browser test does outside the page. A test that uses only this runs on every backend.
+ * The tests of one worker share a backend and its billing clock, so each test makes users of its own.
+ */
+export interface Backend {
+  /** Where the site is served. `page.goto('/pricing')` resolves against it. */
+  origin: string;
+  /** Readies a new browser context, for instance by answering for a third party's script. */
+  prepare(context: BrowserContext): Promise<void>;
+  /** Waits for a mail to this address whose subject matches, and gives the newest. */
+  latestMail(address: string, subject: RegExp): Promise<ReceivedMail>;
+  /** Signs in through an open Google or Apple popup. */
+  completePopup(popup: Page, account: { email: string; name: string }): Promise<void>;
+  /** Resolves once the renewals and refills that fell due have happened. */
+  advanceBillingClock(days: number): Promise<void>;
+  failNextRenewal(email: string): Promise<void>;
+  /** Refunds this user's latest credit pack in full. */
+  refundPack(email: string): Promise<void>;
+  /** A computer with the desktop client, signed out. It keeps its sign-in from one run to the next. */
+  newDesktop(): Desktop;
+  /** Stops the server's code and starts it again, on the same address and data. */
+  restart(): Promise<void>;
+}
+
+/** What each backend's file exports as `startBackend`. */
+export type StartBackend = () => Promise<Backend & { stop(): Promise<void> }>;
