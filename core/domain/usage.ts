@@ -1,0 +1,82 @@
+import type { Activity } from '#ports/records/account.ts';
+import type { CreditSummary } from '#ports/records/user-subscription.ts';
+import { addDays, DAY_MS, dayNumber } from './calendar.ts';
+
+const WARNING_ABOVE_PERCENT = 85;
+const SHOWN_PERIOD_DAYS = 30;
+const PACE_DAYS = 14;
+
+export type UsageLevel = 'normal' | 'warning' | 'exhausted';
+
+/** How much of the plan's allowance is gone. Add-on credits do not count. */
+export function allowanceUsed({ current, limit }: { current: number; limit: number }) {
+  const used = limit - current;
+  const percent = current === 0 ? 100 : (used * 100) / limit;
+  const level: UsageLevel = current === 0 ? 'exhausted' : percent > WARNING_ABOVE_PERCENT ? 'warning' : 'normal';
+  return { used, percent, level };
+}
+
+export const usagePeriodStart = (nextResetDate: Date): Date => addDays(nextResetDate, -SHOWN_PERIOD_DAYS);
+
+/** Whole days until `date`, counting a part of a day as one. */
+export const daysUntil = (date: Date, now: Date): number =>
+  Math.max(0, Math.ceil((date.getTime() - now.getTime()) / DAY_MS));
+
+export interface DayOfUsage {
+  /** Midnight UTC. */
+  date: Date;
+  credits: number;
+}
+
+const creditsOn = ({ daily, lastDay }: Activity, day: number): number => daily[daily.length - 1 - (lastDay - day)] ?? 0;
+
+/** The last `count` days up to and including today, oldest first. */
+export const creditsPerDay = (activity: Activity, now: Date, count: number): DayOfUsage[] =>
+  Array.from({ length: count }, (_, index) => {
+    const day = dayNumber(now) - (count - 1) + index;
+    return { date: new Date(day * DAY_MS), credits: creditsOn(activity, day) };
+  });
+
+export const totalCredits = (days: DayOfUsage[]): number => days.reduce((sum, { credits }) => sum + credits, 0);
+
+/** The last `count` weeks, each from Sunday. The last one ends today. */
+export function creditsPerWeekday(activity: Activity, now: Date, count: number): DayOfUsage[][] {
+  const days = creditsPerDay(activity, now, (count - 1) * 7 + now.getUTCDay() + 1);
+  return Array.from({ length: count }, (_, week) => days.slice(week * 7, week * 7 + 7));
+}
+
+/** Days in a row with a credit spent. A streak that reached yesterday stands until today is over. */
+export function currentStreak(activity: Activity, now: Date): number {
+  const today = dayNumber(now);
+  const end = creditsOn(activity, today) > 0 ? today : today - 1;
+  let days = 0;
+  while (creditsOn(activity, end - days) > 0) days += 1;
+  return days;
+}
+
+/** Credits per day over the last two weeks, or since the first credit if that was later. */
+function pacePerDay(activity: Activity, now: Date): number {
+  const recent = creditsPerDay(activity, now, PACE_DAYS);
+  const spent = totalCredits(recent);
+  if (spent === 0) return 0;
+  const daysBeforeFirstUse = spent === activity.total ? recent.findIndex(({ credits }) => credits > 0) : 0;
+  return spent / (PACE_DAYS - daysBeforeFirstUse);
+}
+
+export type Forecast =
+  | { outcome: 'empty' | 'idle' }
+  | { outcome: 'lasts'; pacePerDay: number }
+  | { outcome: 'runs-out'; pacePerDay: number; at: Date };
+
+/** Whether plan and add-on credits together reach the next refill at the present pace. */
+export function forecast(
+  activity: Activity,
+  { totalAvailable, nextResetDate }: Pick<CreditSummary, 'totalAvailable' | 'nextResetDate'>,
+  now: Date,
+): Forecast {
+  if (totalAvailable === 0) return { outcome: 'empty' };
+  const pace = pacePerDay(activity, now);
+  if (pace === 0) return { outcome: 'idle' };
+  const at = addDays(now, totalAvailable / pace);
+  return at < nextResetDate ? { outcome: 'runs-out', pacePerDay: pace, at } : { outcome: 'lasts', pacePerDay: pace };
+}
