@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { addDays, dayNumber } from '#core/domain/calendar.ts';
 import {
@@ -12,7 +12,6 @@ import {
   usagePeriodStart,
 } from '#core/domain/usage.ts';
 
-const seeded = { seed: 20_250_707, numRuns: 200 };
 const now = new Date('2027-03-10T15:00:00Z');
 
 /** `daily` is oldest first, and ends `idleDays` before today. */
@@ -46,7 +45,6 @@ describe('the usage bar', () => {
         expect(bar.percent).toBeGreaterThanOrEqual(0);
         expect(bar.percent < 100).toBe(current > 0);
       }),
-      seeded,
     );
   });
 
@@ -77,7 +75,6 @@ describe('credits per day', () => {
       fc.property(anyActivity, (activity) => {
         expect(totalCredits(creditsPerDay(activity, now, 401))).toBe(activity.total);
       }),
-      seeded,
     );
   });
 
@@ -89,7 +86,7 @@ describe('credits per day', () => {
         expect(weeks.map(([first]) => first.date.getUTCDay())).toEqual(Array(count).fill(0));
         expect(weeks.flat()).toEqual(creditsPerDay(activity, today, weeks.flat().length));
       }),
-      { ...seeded, numRuns: 50 },
+      { numRuns: 50 },
     );
   });
 });
@@ -101,7 +98,6 @@ describe('the streak', () => {
       fc.property(anyDaily, run, fc.nat(3), (before, days, idleDays) => {
         expect(currentStreak(activityOf([...before, 0, ...days], idleDays), now)).toBe(idleDays <= 1 ? days.length : 0);
       }),
-      seeded,
     );
   });
 
@@ -145,7 +141,6 @@ describe('the forecast', () => {
             : { outcome: 'lasts', pacePerDay: pace },
         );
       }),
-      seeded,
     );
   });
 });
