@@ -1,0 +1,76 @@
+import type { Account, Allowance, Subscription, Tier } from '#ports/records/account.ts';
+import { addDays, addMonths, addMs, earliest, monthsSince } from '../calendar.ts';
+import { GRACE_DAYS, TIER_CREDITS } from '../plans.ts';
+import { amend, entryIds, post, type Decision, type Posting } from './decision.ts';
+
+const REFILL_DESCRIPTIONS: Record<Tier, string> = {
+  free: 'Monthly Free credits',
+  trial: 'Pro trial credits',
+  pro: 'Monthly Pro credits',
+};
+
+export const graceEnd = (paidThrough: Date): Date => addDays(paidThrough, GRACE_DAYS);
+
+/** When Pro ends unless another payment arrives. Cancelling gives up the grace on a renewal that has failed. */
+export const proUntil = ({ paidThrough, cancelAt, paymentFailed }: Subscription): Date =>
+  earliest(cancelAt && paymentFailed ? paidThrough : graceEnd(paidThrough), cancelAt);
+
+export const nextRefill = ({ anchor, month }: Allowance): Date => addMonths(anchor, month + 1);
+
+/** The allowance that follows a change of tier. */
+export const freshAllowance = (account: Account, tier: Tier, anchor: Date): Allowance => ({
+  tier,
+  term: account.allowance.term + 1,
+  anchor,
+  month: 0,
+  credits: TIER_CREDITS[tier],
+});
+
+/** Missed months do not stack: only the latest one counts. */
+function refilled(allowance: Allowance, at: Date): Allowance {
+  const month = monthsSince(allowance.anchor, at);
+  return month > allowance.month ? { ...allowance, month, credits: TIER_CREDITS[allowance.tier] } : allowance;
+}
+
+/** A month of Pro refills only if it starts inside the time that is paid for. */
+export const refilledIfPaid = (allowance: Allowance, { paidThrough, cancelAt }: Subscription, now: Date): Allowance =>
+  refilled(allowance, earliest(now, addMs(earliest(paidThrough, cancelAt), -1)));
+
+/** Puts `next` in place of the present allowance. One entry covers what expired and what arrived. */
+export function replaceAllowance(decision: Decision, next: Allowance, posting?: Partial<Posting>): Decision {
+  const { allowance } = decision.account;
+  if (next === allowance) return decision;
+  const posted = post(decision, {
+    id: entryIds.allowance(next),
+    type: next.term === allowance.term ? 'monthly_reset' : 'refresh',
+    description: REFILL_DESCRIPTIONS[next.tier],
+    amount: next.credits,
+    planDelta: next.credits - allowance.credits,
+    metadata: { tier: next.tier, expired: allowance.credits },
+    ...posting,
+  });
+  return amend(posted, { allowance: next, usageThisPeriod: 0 });
+}
+
+const fallToFree = (decision: Decision, since: Date): Decision =>
+  replaceAllowance(decision, refilled(freshAllowance(decision.account, 'free', since), decision.now));
+
+export function endPro(decision: Decision, subscription: Subscription, endedAt: Date): Decision {
+  const allowance = refilledIfPaid(decision.account.allowance, subscription, endedAt);
+  const lapsedPro = { subscriptionId: subscription.id, allowance };
+  return fallToFree(amend(decision, { subscription: null, lapsedPro }), endedAt);
+}
+
+/** Brings the account up to the present, with one entry at most however long it has been. */
+export function elapse(decision: Decision): Decision {
+  const { now, account } = decision;
+  const { allowance, subscription, trialEndsAt } = account;
+  if (subscription) {
+    return now < proUntil(subscription)
+      ? replaceAllowance(decision, refilledIfPaid(allowance, subscription, now))
+      : endPro(decision, subscription, proUntil(subscription));
+  }
+  if (allowance.tier === 'trial' && trialEndsAt)
+    return now < trialEndsAt ? decision : fallToFree(decision, trialEndsAt);
+  return replaceAllowance(decision, refilled(allowance, now));
+}

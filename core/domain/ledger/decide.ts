@@ -1,0 +1,69 @@
+import type { Account } from '#ports/records/account.ts';
+import type { CreditEntry } from '#ports/records/credit-entry.ts';
+import type { PaidPack } from '#ports/server/payments.ts';
+import { TIER_CREDITS } from '../plans.ts';
+import type { TaskBucket } from './activity.ts';
+import { elapse } from './allowance.ts';
+import { amend, entryIds, post, type Decision } from './decision.ts';
+import { open, type TrialStanding } from './opening.ts';
+import { settlePack } from './packs.ts';
+import { release, spend } from './spending.ts';
+import { followProvider, type Granting } from './subscription.ts';
+
+export type Command =
+  | { type: 'wait' }
+  | { type: 'open'; trial: TrialStanding }
+  | { type: 'spend'; requestId: string; task: TaskBucket }
+  | { type: 'release'; requestId: string; usage: CreditEntry }
+  | { type: 'grant'; grantId: string; credits: number; reason: string; grantedBy: string }
+  | { type: 'link-customer'; customerId: string }
+  | { type: 'sync'; customerId: string | null; granting: Granting | null; packs: PaidPack[] };
+
+const linkCustomer = (decision: Decision, customerId: string | null): Decision =>
+  decision.account.customerId === customerId ? decision : amend(decision, { customerId });
+
+function apply(decision: Decision, command: Command): Decision {
+  switch (command.type) {
+    case 'wait':
+      return decision;
+    case 'open':
+      return open(decision, command.trial);
+    case 'spend':
+      return spend(decision, command.requestId, command.task);
+    case 'release':
+      return release(decision, command.requestId, command.usage);
+    case 'grant':
+      return post(decision, {
+        id: entryIds.grant(command.grantId),
+        type: 'credit_grant',
+        description: command.reason,
+        bonusDelta: command.credits,
+        metadata: { grantedBy: command.grantedBy },
+      });
+    case 'link-customer':
+      return linkCustomer(decision, command.customerId);
+    case 'sync':
+      return command.packs.reduce(
+        settlePack,
+        followProvider(linkCustomer(decision, command.customerId), command.granting),
+      );
+  }
+}
+
+function assertSound({ uid, allowance, bonusCredits, subscription }: Account): void {
+  const sound =
+    [allowance.credits, bonusCredits].every((balance) => Number.isSafeInteger(balance) && balance >= 0) &&
+    allowance.credits <= TIER_CREDITS[allowance.tier] &&
+    (allowance.tier === 'pro') === (subscription !== null);
+  if (!sound) throw new Error(`The ledger refused to leave account ${uid} in an impossible state.`);
+}
+
+/** Makes every change to an account. Elapsed time comes first, so no command ever sees a stale balance. */
+export function decide(account: Account, command: Command, now: Date): Decision {
+  const decision = apply(elapse({ account, entries: [], now }), command);
+  assertSound(decision.account);
+  return decision;
+}
+
+/** The account as it stands now, whether or not that has been stored yet. */
+export const asOf = (account: Account, now: Date): Account => decide(account, { type: 'wait' }, now).account;

@@ -1,0 +1,35 @@
+import type { Subscription } from '#ports/records/account.ts';
+import type { ProviderSubscription } from '#ports/server/payments.ts';
+import { graceEnd, proUntil } from './allowance.ts';
+import type { Granting } from './subscription.ts';
+
+export interface Review {
+  granting: Granting | null;
+  /** To refund and end. */
+  duplicateIds: string[];
+  /** Out of grace, so the provider must stop trying the card. */
+  unpaid: Subscription[];
+}
+
+function runningCopy({ status, paidThrough, checkout, ...terms }: ProviderSubscription) {
+  if (status === 'ended' || status === 'incomplete' || paidThrough === null) return [];
+  const subscription: Subscription = { ...terms, paidThrough, paymentFailed: status === 'past_due' };
+  return [{ subscription, checkoutSessionId: checkout?.sessionId ?? null }];
+}
+
+/**
+ * Sorts a user's subscriptions into the one that counts and those that need correcting.
+ * A known duplicate never counts again: its refund may already have been paid.
+ */
+export function reviewSubscriptions(all: ProviderSubscription[], knownDuplicateIds: string[], at: Date): Review {
+  const running = all
+    .filter(({ id }) => !knownDuplicateIds.includes(id))
+    .flatMap(runningCopy)
+    .toSorted((a, b) => a.subscription.startedAt.getTime() - b.subscription.startedAt.getTime());
+  const [oldest, ...others] = running.filter(({ subscription }) => at < proUntil(subscription));
+  const duplicateIds = [...knownDuplicateIds, ...others.map(({ subscription }) => subscription.id)];
+  const unpaid = running
+    .map(({ subscription }) => subscription)
+    .filter((each) => at >= (each.paymentFailed ? proUntil(each) : graceEnd(each.paidThrough)));
+  return { granting: oldest ? { ...oldest, duplicateIds } : null, duplicateIds, unpaid };
+}

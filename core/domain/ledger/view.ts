@@ -1,0 +1,88 @@
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import type { Account, Subscription } from '#ports/records/account.ts';
+import type { CreditSummary, SubscriptionListing, UserSubscription } from '#ports/records/user-subscription.ts';
+import { addMonths, earliest } from '../calendar.ts';
+import { CURRENCY, planOf, TIER_CREDITS } from '../plans.ts';
+import { graceEnd, nextRefill } from './allowance.ts';
+
+const trialEnd = ({ allowance, trialEndsAt }: Account) => (allowance.tier === 'trial' ? trialEndsAt : null);
+
+export function creditSummaryOf(account: Account): CreditSummary {
+  const { allowance, bonusCredits, usageThisPeriod, subscription } = account;
+  return {
+    planCredits: allowance.credits,
+    bonusCredits,
+    totalAvailable: allowance.credits + bonusCredits,
+    usageThisPeriod,
+    nextResetDate: earliest(nextRefill(allowance), trialEnd(account), subscription?.cancelAt ?? null),
+  };
+}
+
+const statusOf = ({ paymentFailed }: Subscription) => (paymentFailed ? 'past_due' : 'active');
+
+export function userSubscriptionOf(account: Account): UserSubscription {
+  const { allowance, subscription } = account;
+  const { planCredits, nextResetDate, ...balances } = creditSummaryOf(account);
+  const trialEndsAt = trialEnd(account);
+  const free: UserSubscription = {
+    planId: 'free',
+    planName: trialEndsAt ? 'Pro Trial' : 'Free',
+    status: trialEndsAt ? 'trialing' : 'active',
+    billingCycle: 'monthly',
+    nextBillingCycle: null,
+    amount: 0,
+    currency: CURRENCY,
+    currentPeriodStart: addMonths(allowance.anchor, allowance.month),
+    currentPeriodEnd: nextResetDate,
+    cancelAtPeriodEnd: false,
+    trialEndsAt,
+    trialAvailable: account.trialEndsAt === null,
+    graceEndsAt: null,
+    stripeCustomerId: account.customerId,
+    stripeSubscriptionId: null,
+    credits: { planCredits: { current: planCredits, limit: TIER_CREDITS[allowance.tier], nextResetDate }, ...balances },
+  };
+  if (!subscription) return free;
+  return {
+    ...free,
+    planId: 'pro',
+    planName: planOf(subscription.cycle).name,
+    status: statusOf(subscription),
+    billingCycle: subscription.cycle,
+    nextBillingCycle: subscription.nextCycle,
+    amount: subscription.amountCents,
+    currency: subscription.currency,
+    currentPeriodStart: subscription.periodStart,
+    currentPeriodEnd: earliest(subscription.periodEnd, subscription.cancelAt),
+    cancelAtPeriodEnd: subscription.cancelAt !== null,
+    graceEndsAt: subscription.paymentFailed ? graceEnd(subscription.paidThrough) : null,
+    stripeSubscriptionId: subscription.id,
+  };
+}
+
+const listingOf = (subscription: Subscription): SubscriptionListing => ({
+  id: subscription.id,
+  status: statusOf(subscription),
+  plan: {
+    amount: subscription.amountCents,
+    currency: subscription.currency,
+    interval: planOf(subscription.cycle).interval,
+  },
+  current_period_end: Math.floor(subscription.periodEnd.getTime() / 1000),
+  cancel_at_period_end: subscription.cancelAt !== null,
+});
+
+export const mayBuyPacks = ({ subscription }: Account): boolean => subscription !== null && !subscription.paymentFailed;
+
+export const overviewOf = (account: Account, now: Date): SubscriptionOverview => ({
+  subscriptions: account.subscription ? [listingOf(account.subscription)] : [],
+  userSubscription: userSubscriptionOf(account),
+  creditSummary: creditSummaryOf(account),
+  entitlements: {
+    allModels: account.allowance.tier !== 'free',
+    addOnCredits: mayBuyPacks(account),
+    prioritySupport: account.subscription?.cycle === 'annual',
+  },
+  activity: account.activity,
+  asOf: now,
+});

@@ -1,0 +1,45 @@
+import type { Account, Subscription } from '#ports/records/account.ts';
+import { addDays, addMonths, earliest, monthsSince } from './calendar.ts';
+import { nextRefill, proUntil } from './ledger/allowance.ts';
+
+const TRIAL_NOTICE_DAYS = 3;
+const ANNUAL_NOTICE_DAYS = 30;
+
+/** A mail that the calendar causes. `fact` names it, so that it goes out once. */
+export type Reminder = { fact: string; dueAt: Date } & (
+  { kind: 'trial-ending'; endsAt: Date } | { kind: 'annual-renewal' | 'anniversary'; subscription: Subscription }
+);
+
+function anniversary(subscription: Subscription, years: number): Reminder {
+  const dueAt = addMonths(subscription.startedAt, 12 * years);
+  return { kind: 'anniversary', fact: `year-${subscription.id}-${years}`, dueAt, subscription };
+}
+
+/** The reminders that apply to an account that is up to date: those due by now, and the next to come. */
+export function remindersFor({ allowance, trialEndsAt, subscription }: Account, now: Date): Reminder[] {
+  if (allowance.tier === 'trial' && trialEndsAt) {
+    const dueAt = addDays(trialEndsAt, -TRIAL_NOTICE_DAYS);
+    return [{ kind: 'trial-ending', fact: 'trial-ending', dueAt, endsAt: trialEndsAt }];
+  }
+  if (!subscription || subscription.cancelAt) return [];
+  const { id, cycle, startedAt, periodEnd } = subscription;
+  if (cycle === 'annual') {
+    const fact = `renewal-${id}-${periodEnd.getTime()}`;
+    const dueAt = addDays(periodEnd, -ANNUAL_NOTICE_DAYS);
+    return now < periodEnd ? [{ kind: 'annual-renewal', fact, dueAt, subscription }] : [];
+  }
+  const years = Math.floor(monthsSince(startedAt, now) / 12);
+  return [years, years + 1].filter((year) => year > 0).map((year) => anniversary(subscription, year));
+}
+
+/** The next moment at which time alone changes the account or causes a mail. */
+export function nextAppointment(account: Account, now: Date): Date {
+  const { allowance, trialEndsAt, subscription } = account;
+  const moments = [
+    nextRefill(allowance),
+    trialEndsAt,
+    subscription && proUntil(subscription),
+    ...remindersFor(account, now).map(({ dueAt }) => dueAt),
+  ];
+  return earliest(addMonths(now, 1), ...moments.filter((moment) => moment && moment > now));
+}
