@@ -1,0 +1,84 @@
+import type { AuthPort } from '#ports/client/auth.ts';
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import { AppError, hasCode } from '#ports/errors.ts';
+import { PROFILE_LIMITS } from '#ports/records/client-documents.ts';
+import { requireUser } from '../auth/current-user.ts';
+import { logFailure } from '../auth/log-failure.ts';
+import { ACCOUNT_MESSAGES, failWith, isDismissedPopup, REAUTHENTICATION_MESSAGES } from '../auth/messages.ts';
+import { confirmedPassword, type NewPassword } from '../auth/passwords.ts';
+import { saveProfileName } from '../auth/profile.ts';
+import { signOut } from '../auth/sign-out.ts';
+
+export type Proof = Parameters<AuthPort['reauthenticate']>[0];
+
+export const changeName =
+  ({ auth, documents, log }: ClientPorts) =>
+  async (typed: string): Promise<void> => {
+    const name = typed.trim();
+    if (!name) throw new AppError('invalid-argument', 'Please enter a name.');
+    if (name.length > PROFILE_LIMITS.name) {
+      throw new AppError('invalid-argument', `A name can have at most ${PROFILE_LIMITS.name} characters.`);
+    }
+    const user = await requireUser(auth);
+    await auth
+      .setDisplayName(name)
+      .then(() => saveProfileName(documents, user, name))
+      .catch(failWith(log, 'Could not change the name.', ACCOUNT_MESSAGES));
+  };
+
+export const changePassword =
+  ({ auth, log }: ClientPorts) =>
+  async (currentPassword: string, newPassword: NewPassword): Promise<void> => {
+    const password = confirmedPassword(newPassword);
+    await auth
+      .reauthenticate({ password: currentPassword })
+      .then(() => auth.changePassword(password))
+      .catch(failWith(log, 'Could not change the password.', REAUTHENTICATION_MESSAGES));
+  };
+
+export const signOutEverywhere = (ports: ClientPorts) => async (): Promise<void> => {
+  await ports.billing.call('signOutEverywhere', {}).catch(failAction(ports, 'Could not sign you out everywhere.'));
+  await signOut(ports)();
+};
+
+/** A provider's proof opens a popup, so call it within the click. Resolves to `false` if the user closes it. */
+export const deleteAccount =
+  (ports: ClientPorts) =>
+  async (proof: Proof): Promise<boolean> => {
+    try {
+      await ports.auth.reauthenticate(proof);
+    } catch (error) {
+      if (isDismissedPopup(error)) return false;
+      failWith(ports.log, 'Could not confirm the sign-in.', REAUTHENTICATION_MESSAGES)(error);
+    }
+    await ports.billing
+      .call('deleteUserAccount', { confirm: true })
+      .catch(failAction(ports, 'Could not finish deleting your account.'));
+    await signOut(ports)();
+    return true;
+  };
+
+/** Everything stored about the user, as the text of one JSON file. */
+export const exportMyData = (ports: ClientPorts) => async (): Promise<string> => {
+  const fetchPage = (cursor: string | null) =>
+    ports.billing.call('exportUserData', { cursor }).catch(failAction(ports, 'Could not download your data.'));
+
+  let page = await fetchPage(null);
+  const data = { ...page.records, creditHistory: page.creditHistory };
+  while (page.cursor !== null) {
+    page = await fetchPage(page.cursor);
+    data.creditHistory.push(...page.creditHistory);
+  }
+  return `${JSON.stringify(data, null, 2)}\n`;
+};
+
+/** A refusal keeps the server's reason. An outage has none that would help. */
+const failAction =
+  ({ log }: ClientPorts, what: string) =>
+  (error: unknown): never => {
+    logFailure(log, what)(error);
+    if (hasCode(error, 'permission-denied', 'resource-exhausted', 'unauthenticated')) throw error;
+    throw new AppError(error instanceof AppError ? error.code : 'unknown', `${what} Please try again.`, {
+      cause: error,
+    });
+  };

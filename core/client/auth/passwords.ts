@@ -1,0 +1,45 @@
+import { normalizeEmail } from '#core/domain/email.ts';
+import { DEFAULT_PASSWORD_POLICY } from '#core/domain/password.ts';
+import type { PasswordPolicy } from '#ports/client/auth.ts';
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import { AppError } from '#ports/errors.ts';
+import { ACCOUNT_MESSAGES, failWith } from './messages.ts';
+
+type Ports = Pick<ClientPorts, 'auth' | 'log'>;
+
+export interface NewPassword {
+  password: string;
+  confirmation: string;
+}
+
+export function confirmedPassword({ password, confirmation }: NewPassword): string {
+  if (password !== confirmation) throw new AppError('invalid-argument', 'Passwords do not match.');
+  return password;
+}
+
+export const fetchPasswordPolicy =
+  ({ auth }: Ports) =>
+  (): Promise<PasswordPolicy> =>
+    auth.fetchPasswordPolicy().catch(() => DEFAULT_PASSWORD_POLICY);
+
+/** Answers alike for known and unknown addresses. */
+export const sendPasswordReset =
+  ({ auth, log }: Ports) =>
+  (email: string): Promise<void> =>
+    auth
+      .sendPasswordReset(normalizeEmail(email))
+      .catch(failWith(log, 'Could not send a reset link.', ACCOUNT_MESSAGES));
+
+/** Returns the address whose password the code resets. */
+export const checkResetCode =
+  ({ auth, log }: Ports) =>
+  (code: string): Promise<string> =>
+    auth.checkResetCode(code).catch(failWith(log, 'Could not check a reset link.', ACCOUNT_MESSAGES));
+
+export const resetPassword =
+  ({ auth, log }: Ports) =>
+  async (code: string, newPassword: NewPassword): Promise<void> => {
+    await auth
+      .resetPassword(code, confirmedPassword(newPassword))
+      .catch(failWith(log, 'Could not reset a password.', ACCOUNT_MESSAGES));
+  };

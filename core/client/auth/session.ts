@@ -1,0 +1,89 @@
+import type { AuthUser } from '#ports/client/auth.ts';
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { Unsubscribe } from '#ports/client/observer.ts';
+import { users } from '#ports/collections.ts';
+import type { UserProfile } from '#ports/records/client-documents.ts';
+import { logFailure } from './log-failure.ts';
+import { fetchOrCreateProfile } from './profile.ts';
+
+export const AuthState = { LOADING: 0, SIGNED_IN: 1, SIGNED_OUT: 2 } as const;
+
+export interface SignedIn {
+  authState: typeof AuthState.SIGNED_IN;
+  user: AuthUser;
+  dbUser: UserProfile;
+  token: string;
+}
+
+interface Nobody {
+  authState: typeof AuthState.LOADING | typeof AuthState.SIGNED_OUT;
+  user: null;
+  dbUser: null;
+  token: null;
+  /** The credentials were good, but the profile could not be fetched or created. */
+  profileFailed: boolean;
+}
+
+export type Session = SignedIn | Nobody;
+
+const nobody = { user: null, dbUser: null, token: null, profileFailed: false };
+export const LOADING_SESSION: Session = { ...nobody, authState: AuthState.LOADING };
+const SIGNED_OUT_SESSION: Nobody = { ...nobody, authState: AuthState.SIGNED_OUT };
+
+/** Reports each change of who is signed in, of their profile and of their token. It starts as `LOADING_SESSION`. */
+export const watchSession =
+  ({ auth, documents, log }: Pick<ClientPorts, 'auth' | 'documents' | 'log'>) =>
+  (listener: (session: Session) => void): Unsubscribe => {
+    let session = LOADING_SESSION;
+    let stopProfile: Unsubscribe | null = null;
+    // Each report from the auth service overtakes the work still running for the one before.
+    let latestReport = 0;
+
+    function publish(next: Session) {
+      session = next;
+      listener(next);
+    }
+
+    function forgetUser(next: Session) {
+      stopProfile?.();
+      stopProfile = null;
+      if (next !== session) publish(next);
+    }
+
+    const followProfile = (uid: string) =>
+      documents.watch(users, uid, {
+        next(dbUser) {
+          if (dbUser && session.user?.uid === uid) publish({ ...session, dbUser });
+        },
+        error: logFailure(log, 'The profile stopped updating.'),
+      });
+
+    async function admit(user: AuthUser, isLatest: () => boolean) {
+      const [token, profile] = await Promise.all([
+        auth.getIdToken(),
+        session.dbUser ?? fetchOrCreateProfile(documents, user),
+      ]);
+      if (!isLatest()) return;
+      if (token === null) return forgetUser(SIGNED_OUT_SESSION);
+      publish({ authState: AuthState.SIGNED_IN, user, dbUser: session.dbUser ?? profile, token });
+      stopProfile ??= followProfile(user.uid);
+    }
+
+    const stopUser = auth.watchUser((user) => {
+      const report = ++latestReport;
+      const isLatest = () => report === latestReport;
+      if (!user) return forgetUser(SIGNED_OUT_SESSION);
+      if (session.user?.uid !== user.uid) forgetUser(LOADING_SESSION);
+      admit(user, isLatest).catch((error: unknown) => {
+        logFailure(log, 'Could not fetch or create the profile.')(error);
+        // A token that cannot be refreshed while offline is no reason to end a session that is under way.
+        if (isLatest() && !session.user) forgetUser({ ...SIGNED_OUT_SESSION, profileFailed: true });
+      });
+    });
+
+    return () => {
+      latestReport++;
+      stopUser();
+      stopProfile?.();
+    };
+  };

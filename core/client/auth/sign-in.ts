@@ -1,0 +1,36 @@
+import { normalizeEmail } from '#core/domain/email.ts';
+import type { SocialProvider } from '#ports/client/auth.ts';
+import type { ClientPorts } from '#ports/client/client-ports.ts';
+import { hasCode } from '#ports/errors.ts';
+import { logFailure } from './log-failure.ts';
+import { failWith, isDismissedPopup, POPUP_MESSAGES, SIGN_IN_MESSAGES } from './messages.ts';
+
+/** The first call opens the account, and starts the trial of a verified address. Any later call catches up. */
+export async function openAccount({ billing, log }: Pick<ClientPorts, 'billing' | 'log'>): Promise<void> {
+  await billing.call('getUserSubscriptions', {}).catch(logFailure(log, 'Could not open the account.'));
+}
+
+export const signInWithPassword =
+  ({ auth, billing, log }: ClientPorts) =>
+  async (email: string, password: string): Promise<void> => {
+    await auth
+      .signInWithPassword(normalizeEmail(email), password)
+      .catch(failWith(log, 'Sign-in by e-mail failed.', SIGN_IN_MESSAGES));
+    void openAccount({ billing, log });
+  };
+
+/** Opens a popup, so call it within the click. A popup that the user closes is no failure. */
+export const signInWithProvider =
+  ({ auth, billing, log }: ClientPorts) =>
+  async (provider: SocialProvider): Promise<void> => {
+    try {
+      await auth.signInWithProvider(provider);
+    } catch (error) {
+      if (isDismissedPopup(error)) return log.info('The popup closed before authentication finished.', { provider });
+      const what = hasCode(error, 'auth/account-exists-with-different-credential')
+        ? 'An account already exists with the same e-mail but different credentials.'
+        : `Sign-in with ${provider} failed.`;
+      failWith(log, what, POPUP_MESSAGES)(error);
+    }
+    void openAccount({ billing, log });
+  };

@@ -1,0 +1,13 @@
+import { createSessionStore } from './session-store.ts';
+
+async function importRoot() {
+  const { useCases, Checkout } = await import('../composition/root.ts');
+  return { useCases, Checkout, sessionStore: createSessionStore(useCases.watchSession) };
+}
+
+export type Root = Awaited<ReturnType<typeof importRoot>>;
+
+let root: Promise<Root> | undefined;
+
+/** Fetches the container and the backend's SDKs, which no marketing page needs. */
+export const loadRoot = (): Promise<Root> => (root ??= importRoot());

@@ -1,0 +1,14 @@
+import type { ContainerModule } from 'inversify';
+import type { ComponentType } from 'react';
+
+export interface CheckoutProps {
+  clientSecret: string;
+  onError: (message: string) => void;
+}
+
+/** All that differs between two builds of the site. The build points `#backend` at one of these. */
+export interface Backend {
+  /** Binds `tokens.auth`, `tokens.documents` and `tokens.billing`. */
+  module: ContainerModule;
+  Checkout: ComponentType<CheckoutProps>;
+}

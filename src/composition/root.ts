@@ -1,0 +1,18 @@
+import 'reflect-metadata/lite';
+import { Container } from 'inversify';
+import { browserModule } from '#adapters/browser/module.ts';
+import { tokens } from '#adapters/tokens.ts';
+import { backend } from '#backend';
+import { createUseCases } from '#core/client/use-cases.ts';
+
+const container = new Container({ defaultScope: 'Singleton' });
+container.load(browserModule, backend.module);
+
+export const useCases = createUseCases({
+  auth: container.get(tokens.auth),
+  documents: container.get(tokens.documents),
+  billing: container.get(tokens.billing),
+  log: container.get(tokens.log),
+});
+
+export const { Checkout } = backend;
