@@ -1,0 +1,40 @@
+import { AppError } from '#ports/errors.ts';
+import type { Customer, SandboxEvent } from './records.ts';
+
+/** One customer's record while it is being changed. Unless the change runs to its end, none of it is kept. */
+export interface Change {
+  customer: Customer;
+  /** In seconds. While time is being caught up with, the moment at which the step fell due. */
+  now: number;
+  events: SandboxEvent[];
+}
+
+export const notFound = (): AppError => new AppError('not-found', 'The payment provider has no such record.');
+
+export const refusal = (message: string): AppError => new AppError('invalid-argument', message);
+
+/** An id holds its customer's key, so that it leads to the record with no index. */
+export const newId = ({ customer }: Change, prefix: string): string =>
+  `${prefix}_${customer.id.slice('cus_'.length)}_${++customer.serial}`;
+
+export const customerIdOf = (id: string): string => `cus_${id.split('_')[1]}`;
+
+export function byId<Item extends { id: string }>(items: Item[], id: string): Item {
+  const item = items.find((each) => each.id === id);
+  if (!item) throw notFound();
+  return item;
+}
+
+export function emit(change: Change, type: string, { id: objectId }: { id: string }): void {
+  change.events.push({
+    id: newId(change, 'evt'),
+    type,
+    customerId: change.customer.id,
+    objectId,
+    createdAt: change.now,
+  });
+}
+
+export function requireCustomer({ customer }: Change): void {
+  if (customer.deleted) throw notFound();
+}
