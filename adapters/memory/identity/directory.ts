@@ -1,0 +1,108 @@
+import * as v from 'valibot';
+import type { Session } from '#adapters/shared/sign-in-calls.ts';
+import { AppError } from '#ports/errors.ts';
+import type { ShelvesPort } from '#ports/server/shelf.ts';
+import type { ClockPort, IdsPort } from '#ports/server/system.ts';
+import { tokenSigner, type Claims } from './signer.ts';
+
+const TOKEN_LIFETIME_SECONDS = 3600;
+
+const User = v.object({
+  uid: v.string(),
+  email: v.string(),
+  emailVerified: v.boolean(),
+  displayName: v.nullable(v.string()),
+  providerIds: v.array(v.string()),
+  passwordHash: v.nullable(v.string()),
+  disabled: v.boolean(),
+  sessionsValidFromMs: v.number(),
+});
+export type User = v.InferOutput<typeof User>;
+
+export type Directory = ReturnType<typeof userDirectory>;
+
+/** The users and their tokens, which the server's identity port and the sign-in service both work on. */
+export function userDirectory(shelves: ShelvesPort, clock: ClockPort, ids: IdsPort) {
+  const users = shelves.open('identity.users', User);
+  const uidsByEmail = shelves.open('identity.emails', v.string());
+  const keys = shelves.open('identity.keys', v.string());
+  const signer = tokenSigner(
+    shelves.atomically(() => {
+      const key = keys.get('signing') ?? ids.random() + ids.random();
+      keys.set('signing', key);
+      return key;
+    }),
+  );
+
+  const nowMs = () => clock.now().getTime();
+  const expirySeconds = () => Math.floor(nowMs() / 1000) + TOKEN_LIFETIME_SECONDS;
+
+  // A revocation takes effect one tick after the latest possible sign-in, and later sign-ins are dated no earlier.
+  // Their order thus holds even within one millisecond.
+  const signInTimeMs = (user: User | undefined) => Math.max(nowMs(), user?.sessionsValidFromMs ?? 0);
+
+  function save(user: User): User {
+    users.set(user.uid, user);
+    return user;
+  }
+
+  return {
+    save,
+    all: () => users.values(),
+    byUid: (uid: string) => users.get(uid),
+    byEmail(email: string) {
+      const uid = uidsByEmail.get(email.trim().toLowerCase());
+      return uid === undefined ? undefined : users.get(uid);
+    },
+
+    create: (fields: Omit<User, 'uid' | 'disabled' | 'sessionsValidFromMs'>): User =>
+      shelves.atomically(() => {
+        if (uidsByEmail.get(fields.email)) throw new AppError('auth/email-already-in-use', 'That address is in use.');
+        const uid = ids.random();
+        uidsByEmail.set(fields.email, uid);
+        return save({ ...fields, uid, disabled: false, sessionsValidFromMs: nowMs() });
+      }),
+
+    remove: ({ uid, email }: User) =>
+      shelves.atomically(() => {
+        users.delete(uid);
+        uidsByEmail.delete(email);
+      }),
+
+    saveAndRevoke: (user: User) => save({ ...user, sessionsValidFromMs: signInTimeMs(user) + 1 }),
+
+    verify: (token: string, kind: Claims['aud']) => signer.verify(token, kind, clock.now()),
+
+    customToken: (uid: string) =>
+      signer.sign({
+        aud: 'custom',
+        sub: uid,
+        provider: 'custom',
+        signedInAtMs: signInTimeMs(users.get(uid)),
+        exp: expirySeconds(),
+      }),
+
+    session(user: User, provider: string, signedInAtMs = signInTimeMs(user)): Session {
+      if (user.disabled) throw new AppError('auth/user-disabled', 'This account is disabled.');
+      const { uid, email, emailVerified, displayName } = user;
+      const providerData = user.providerIds.map((providerId) => ({ providerId }));
+      const claims = { sub: uid, provider, signedInAtMs };
+      const exp = expirySeconds();
+      return {
+        idToken: signer.sign({ aud: 'id', ...claims, exp }),
+        refreshToken: signer.sign({ aud: 'refresh', ...claims }),
+        expiresAtMs: exp * 1000,
+        user: {
+          uid,
+          email,
+          emailVerified,
+          displayName,
+          photoURL: null,
+          phoneNumber: null,
+          isAnonymous: false,
+          providerData,
+        },
+      };
+    },
+  };
+}

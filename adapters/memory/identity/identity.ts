@@ -1,0 +1,37 @@
+import { AppError } from '#ports/errors.ts';
+import type { Identity, IdentityPort } from '#ports/server/identity.ts';
+import type { Directory, User } from './directory.ts';
+
+const identityOf = (user: User | undefined): Identity | null =>
+  user
+    ? {
+        uid: user.uid,
+        email: user.email,
+        emailVerified: user.emailVerified,
+        displayName: user.displayName,
+        photoURL: null,
+        providerIds: user.providerIds,
+        disabled: user.disabled,
+        sessionsValidFrom: new Date(user.sessionsValidFromMs),
+      }
+    : null;
+
+export const memoryIdentity = (directory: Directory): IdentityPort => ({
+  async verifyIdToken(token) {
+    const claims = directory.verify(token, 'id');
+    if (!claims) throw new AppError('unauthenticated', 'Please sign in again.');
+    return { uid: claims.sub, signInProvider: claims.provider, signedInAt: new Date(claims.signedInAtMs) };
+  },
+  findByUid: async (uid) => identityOf(directory.byUid(uid)),
+  findByEmail: async (email) => identityOf(directory.byEmail(email)),
+  count: async () => directory.all().length,
+  mintCustomToken: async (uid) => directory.customToken(uid),
+  async revokeSessions(uid) {
+    const user = directory.byUid(uid);
+    if (user) directory.saveAndRevoke(user);
+  },
+  async remove(uid) {
+    const user = directory.byUid(uid);
+    if (user) directory.remove(user);
+  },
+});

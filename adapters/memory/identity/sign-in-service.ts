@@ -1,0 +1,169 @@
+import * as v from 'valibot';
+import {
+  isSignInCall,
+  signInCalls,
+  type SignInCall,
+  type SignInInput,
+  type SignInOutput,
+  type SignInService,
+} from '#adapters/shared/sign-in-calls.ts';
+import { AppError } from '#ports/errors.ts';
+import { PROFILE_LIMITS } from '#ports/records/client-documents.ts';
+import { actionCodes, type SignInPorts } from './action-codes.ts';
+import { attemptLimit } from './attempt-limit.ts';
+import type { User } from './directory.ts';
+import { hashPassword, PASSWORD_POLICY, passwordMatches } from './passwords.ts';
+
+const RECENT_SIGN_IN_MS = 5 * 60_000;
+
+type Handlers = {
+  [Call in SignInCall]: (input: SignInInput<Call>) => SignInOutput<Call> | Promise<SignInOutput<Call>>;
+};
+
+function parseEmail(typed: string): string {
+  const email = typed.trim().toLowerCase();
+  if (email.length <= PROFILE_LIMITS.email && /^[^\s@\p{C}]+@[^\s@\p{C}]+$/u.test(email)) return email;
+  throw new AppError('auth/invalid-email', 'That is not an e-mail address.');
+}
+
+const withProvider = (user: User, id: string): User => ({
+  ...user,
+  providerIds: [...new Set([...user.providerIds, id])],
+});
+
+/** Does what Firebase Auth does for a client, with its error codes. */
+export function signInService(ports: SignInPorts, passwordCost: number): { call: SignInService; prune(): void } {
+  const { directory, shelves, clock } = ports;
+  const attempts = attemptLimit(ports);
+  const codes = actionCodes(ports);
+
+  function signedIn(refreshToken: string) {
+    const claims = directory.verify(refreshToken, 'refresh');
+    const user = claims && directory.byUid(claims.sub);
+    if (user?.disabled) throw new AppError('auth/user-disabled', 'This account is disabled.');
+    if (!user || claims.signedInAtMs < user.sessionsValidFromMs) {
+      throw new AppError('auth/user-token-expired', 'Your session has ended. Please sign in again.');
+    }
+    return { ...claims, user };
+  }
+
+  const replacePassword = (user: User, passwordHash: string) =>
+    shelves.atomically(() => {
+      codes.withdrawResets(user.uid);
+      attempts.forgive('password', user.email);
+      return directory.saveAndRevoke({ ...withProvider(user, 'password'), passwordHash });
+    });
+
+  // Hashing takes a while, so each handler reads its user after it.
+  const handlers: Handlers = {
+    async createAccount(input) {
+      const email = parseEmail(input.email);
+      const passwordHash = await hashPassword(input.password, passwordCost);
+      const fields = { email, emailVerified: false, displayName: null, providerIds: ['password'], passwordHash };
+      return directory.session(directory.create(fields), 'password');
+    },
+
+    async signInWithPassword(input) {
+      const email = parseEmail(input.email);
+      attempts.count('password', email);
+      const hash = directory.byEmail(email)?.passwordHash ?? null;
+      const matches = await passwordMatches(input.password, hash, passwordCost);
+      const user = directory.byEmail(email);
+      if (!matches || user?.passwordHash !== hash) {
+        throw new AppError('auth/invalid-credential', 'The address or the password is wrong.');
+      }
+      attempts.forgive('password', email);
+      return directory.session(user, 'password');
+    },
+
+    signInWithProvider({ provider, asUid, ...account }) {
+      const email = parseEmail(account.email);
+      const known = directory.byEmail(email);
+      if (asUid !== undefined && asUid !== known?.uid)
+        throw new AppError('auth/user-mismatch', 'That is another account.');
+      const displayName = known?.displayName ?? (account.name.trim() || null);
+      const vouched = { email, emailVerified: true, displayName, providerIds: [provider], passwordHash: null };
+      if (!known) return directory.session(directory.create(vouched), provider);
+      // Whoever set a password on an unverified address never proved that it was theirs.
+      const user = known.emailVerified
+        ? directory.save({ ...withProvider(known, provider), displayName })
+        : directory.saveAndRevoke({ ...known, ...vouched });
+      return directory.session(user, provider);
+    },
+
+    signInWithCustomToken({ token }) {
+      const claims = directory.verify(token, 'custom');
+      const user = claims && directory.byUid(claims.sub);
+      if (!user) throw new AppError('auth/invalid-custom-token', 'That token is not valid, or has expired.');
+      return directory.session(user, claims.provider, claims.signedInAtMs);
+    },
+
+    refresh({ refreshToken }) {
+      const { user, provider, signedInAtMs } = signedIn(refreshToken);
+      return directory.session(user, provider, signedInAtMs);
+    },
+
+    setDisplayName({ refreshToken, name }) {
+      directory.save({ ...signedIn(refreshToken).user, displayName: name || null });
+      return handlers.refresh({ refreshToken });
+    },
+
+    async changePassword({ refreshToken, password }) {
+      const { provider, signedInAtMs } = signedIn(refreshToken);
+      if (provider === 'custom' || clock.now().getTime() - signedInAtMs > RECENT_SIGN_IN_MS) {
+        throw new AppError('auth/requires-recent-login', 'Please sign in again first.');
+      }
+      const passwordHash = await hashPassword(password, passwordCost);
+      return directory.session(replacePassword(signedIn(refreshToken).user, passwordHash), 'password');
+    },
+
+    async sendVerificationMail({ refreshToken }) {
+      const { user } = signedIn(refreshToken);
+      attempts.count('mail', user.email);
+      await codes.mail('verifyEmail', user);
+      return null;
+    },
+
+    verifyEmail({ code }) {
+      directory.save({ ...codes.ownerOf('verifyEmail', code), emailVerified: true });
+      codes.use(code);
+      return null;
+    },
+
+    async sendPasswordReset(input) {
+      const email = parseEmail(input.email);
+      attempts.count('mail', email);
+      const user = directory.byEmail(email);
+      if (user) await codes.mail('resetPassword', user);
+      return null;
+    },
+
+    checkResetCode: ({ code }) => codes.ownerOf('resetPassword', code).email,
+
+    async resetPassword({ code, password }) {
+      codes.ownerOf('resetPassword', code);
+      const passwordHash = await hashPassword(password, passwordCost);
+      replacePassword({ ...codes.ownerOf('resetPassword', code), emailVerified: true }, passwordHash);
+      return null;
+    },
+
+    fetchPasswordPolicy: () => PASSWORD_POLICY,
+  };
+
+  function run<Call extends SignInCall>(name: Call, data: unknown) {
+    const input = v.safeParse(signInCalls[name].input, data);
+    if (!input.success) throw new AppError('invalid-argument', input.issues[0].message);
+    return handlers[name](input.output);
+  }
+
+  return {
+    async call(name, data) {
+      if (!isSignInCall(name)) throw new AppError('not-found', 'There is no such sign-in call.');
+      return run(name, data);
+    },
+    prune() {
+      attempts.prune();
+      codes.prune();
+    },
+  };
+}

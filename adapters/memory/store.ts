@@ -1,0 +1,82 @@
+import { changeListeners } from '#adapters/shared/change-listeners.ts';
+import { copyFields } from '#adapters/shared/stored-fields.ts';
+import { documentAccess } from '#adapters/shared/transactions.ts';
+import { creditEntries, type Collection, type Fields } from '#ports/collections.ts';
+import type { ChangeFeedPort, StorePort } from '#ports/server/store.ts';
+
+type Row = [id: string, fields: Fields];
+
+export interface MemoryStore extends StorePort, ChangeFeedPort {
+  /** Every document by its path, to see what a request changed. */
+  dump(): Record<string, Fields>;
+}
+
+const msOf = (value: unknown) => (value instanceof Date ? value.getTime() : NaN);
+const byId = ([a]: Row, [b]: Row) => (a < b ? -1 : 1);
+const byTime = (field: string) => (a: Row, b: Row) => msOf(a[1][field]) - msOf(b[1][field]) || byId(a, b);
+
+export function memoryStore(): MemoryStore {
+  const collections = new Map<string, Map<string, Fields>>();
+  const listeners = changeListeners();
+
+  function select<T extends Fields>(
+    collection: Collection<T>,
+    where: (row: Row) => boolean,
+    order: (a: Row, b: Row) => number,
+    limit = Infinity,
+  ) {
+    const rows = [...(collections.get(collection.path) ?? [])].filter(where).toSorted(order);
+    return rows.slice(0, limit).map(([id, fields]) => ({ id, data: collection.parse(copyFields(fields)) }));
+  }
+
+  return {
+    ...listeners.feed,
+    ...documentAccess<Fields>({
+      encode: copyFields,
+      decode: copyFields,
+      read: (collection, id) => collections.get(collection)?.get(id),
+      async writeIf(check, writes) {
+        if (!check()) return false;
+        for (const { collection, id, stored } of writes) {
+          const documents = collections.get(collection) ?? new Map<string, Fields>();
+          collections.set(collection, documents);
+          if (stored) documents.set(id, stored);
+          else documents.delete(id);
+        }
+        listeners.notifyOf(writes);
+        return true;
+      },
+    }),
+
+    page: async (collection, { after = '', limit }) => select(collection, ([id]) => id > after, byId, limit),
+
+    async due(collection, { until, after, limit }) {
+      const afterMs = after?.dueAt.getTime() ?? -Infinity;
+      const isDue = ([id, { dueAt }]: Row) => {
+        const ms = msOf(dueAt);
+        return ms <= until.getTime() && (ms > afterMs || (ms === afterMs && id > (after?.id ?? '')));
+      };
+      return select(collection, isDue, byTime('dueAt'), limit);
+    },
+
+    matching: async (collection, field, value) => select(collection, ([, fields]) => fields[field] === value, byId),
+
+    async latestEntries(uid, { types, limit }) {
+      const wanted = new Set<unknown>(types);
+      const oldestFirst = byTime('timestamp');
+      return select(
+        creditEntries(uid),
+        ([, { type }]) => wanted.has(type),
+        (a, b) => oldestFirst(b, a),
+        limit,
+      );
+    },
+
+    dump: () =>
+      Object.fromEntries(
+        [...collections].flatMap(([path, documents]) =>
+          [...documents].map(([id, fields]) => [`${path}/${id}`, copyFields(fields)]),
+        ),
+      ),
+  };
+}

@@ -1,0 +1,144 @@
+import * as v from 'valibot';
+import { can, type Actor, type Operation } from '#core/domain/access.ts';
+import { isServerTime } from '#ports/client/document-store.ts';
+import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
+import { creditEntries, documentPath, isDocumentId, untyped, type Fields } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
+import { EntryType } from '#ports/records/credit-entry.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import type { ChangeFeedPort } from '#ports/server/store.ts';
+import { toDate } from '#ports/timestamp.ts';
+
+const MAX_ENTRIES = 1000;
+
+const isCollectionPath = (segments: string[]) => segments.length % 2 === 1 && segments.every(isDocumentId);
+
+const Id = v.pipe(v.string(), v.check(isDocumentId));
+const collection = v.pipe(
+  v.string(),
+  v.check((path) => isCollectionPath(path.split('/'))),
+  v.transform(untyped),
+);
+// Not `v.record`, which drops a field named `constructor` where the rules must see and refuse it.
+const fields = v.custom<Fields>((value) => typeof value === 'object' && value !== null && !Array.isArray(value));
+
+const Get = v.strictObject({ operation: v.literal('get'), collection, id: Id });
+const LatestEntries = v.strictObject({
+  operation: v.literal('latestEntries'),
+  uid: Id,
+  types: v.pipe(v.array(EntryType), v.minLength(1), v.maxLength(30)),
+  limit: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_ENTRIES)),
+});
+const Merge = v.strictObject({ operation: v.literal('merge'), collection, id: Id, fields });
+const Add = v.strictObject({ operation: v.literal('add'), collection, fields });
+const Remove = v.strictObject({ operation: v.literal('remove'), collection, id: Id });
+
+const Read = v.variant('operation', [Get, LatestEntries]);
+type Read = v.InferOutput<typeof Read>;
+const Request = v.variant('operation', [Get, LatestEntries, Merge, Add, Remove]);
+
+function parse<T>(schema: v.GenericSchema<unknown, T>, request: unknown): T {
+  const result = v.safeParse(schema, request);
+  if (result.success) return result.output;
+  throw new AppError('invalid-argument', 'That is not a valid document request.');
+}
+
+function demand(...question: Parameters<typeof can>): void {
+  if (!can(...question)) throw new AppError('permission-denied', 'Missing or insufficient permissions.');
+}
+
+/** A time crosses JSON as the server-time marker or as `{seconds, nanoseconds}`. Text stays text. */
+function withDates(written: Fields, now: Date): Fields {
+  const read = (value: unknown) => (isServerTime(value) ? now : (typeof value === 'object' && toDate(value)) || value);
+  return Object.fromEntries(Object.entries(written).map(([name, value]) => [name, read(value)]));
+}
+
+type Ports = Pick<ServerPorts, 'store' | 'identity' | 'clock' | 'ids'> & { changeFeed: ChangeFeedPort };
+
+export type ClientDocuments = ReturnType<typeof clientDocuments>;
+
+/** What Firestore does for a client, for the backends without it: reads, writes and listeners under the rules. */
+export function clientDocuments({ store, changeFeed, identity, clock, ids }: Ports) {
+  async function actorOf(idToken: string | null): Promise<Actor> {
+    if (idToken === null) return null;
+    const { uid, signedInAt } = await identity.verifyIdToken(idToken);
+    const user = await identity.findByUid(uid);
+    if (user && !user.disabled && signedInAt >= user.sessionsValidFrom) return { uid };
+    throw new AppError('unauthenticated', 'Please sign in again.');
+  }
+
+  const pathOf = (request: Read) =>
+    request.operation === 'get' ? documentPath(request.collection, request.id) : creditEntries(request.uid).path;
+
+  async function read(actor: Actor, request: Read): Promise<unknown> {
+    if (request.operation === 'latestEntries') {
+      demand(actor, 'list', pathOf(request), null, null, clock.now());
+      return store.latestEntries(request.uid, request);
+    }
+    const document = await store.get(request.collection, request.id);
+    demand(actor, 'get', pathOf(request), document, null, clock.now());
+    return document;
+  }
+
+  const write = (actor: Actor, target: ReturnType<typeof untyped>, id: string, written: Fields | null) =>
+    store.transact(async (transaction) => {
+      const now = clock.now();
+      const before = await transaction.get(target, id);
+      const after = written && { ...before, ...withDates(written, now) };
+      const operation: Operation = after ? (before ? 'update' : 'create') : 'delete';
+      demand(actor, operation, documentPath(target, id), before, after, now);
+      if (after) transaction.set(target, id, after);
+      else transaction.remove(target, id);
+      return null;
+    });
+
+  return {
+    actorOf,
+
+    async request(idToken: string | null, data: unknown): Promise<unknown> {
+      const actor = await actorOf(idToken);
+      const request = parse(Request, data);
+      if (request.operation === 'add') return write(actor, request.collection, ids.random(), request.fields);
+      if (request.operation === 'merge') return write(actor, request.collection, request.id, request.fields);
+      if (request.operation === 'remove') return write(actor, request.collection, request.id, null);
+      return read(actor, request);
+    },
+
+    /** Answers a read now and after each change, checking the session and the rules every time. */
+    listen(idToken: string | null, data: unknown, observer: Observer<unknown>): Unsubscribe {
+      let unsubscribe: Unsubscribe | undefined;
+      let stopped = false;
+      let waiting = false;
+      let reports = Promise.resolve();
+
+      function stop() {
+        stopped = true;
+        unsubscribe?.();
+      }
+
+      async function report() {
+        waiting = false;
+        if (stopped) return;
+        const request = parse(Read, data);
+        unsubscribe ??= changeFeed.onChange(pathOf(request), schedule);
+        const value = await read(await actorOf(idToken), request);
+        if (!stopped) observer.next(value);
+      }
+
+      function fail(error: Error) {
+        if (stopped) return;
+        stop();
+        observer.error(error);
+      }
+
+      // One at a time, so that an older state never arrives after a newer one.
+      function schedule() {
+        if (!waiting) reports = reports.then(report).catch(fail);
+        waiting = true;
+      }
+
+      schedule();
+      return stop;
+    },
+  };
+}
