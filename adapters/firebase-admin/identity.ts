@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Auth, UserRecord } from 'firebase-admin/auth';
+import { AppError } from '#ports/errors.ts';
+import type { Identity, IdentityPort } from '#ports/server/identity.ts';
+
+/** Every ID token of a custom token's session repeats this claim: when that token was minted, in milliseconds. */
+const MINTED_AT_CLAIM = 'mintedAtMs';
+
+const USERS_PER_PAGE = 1000;
+
+const NO_SUCH_USER = ['auth/user-not-found', 'auth/invalid-uid', 'auth/invalid-email'];
+const BAD_TOKEN = [
+  ...NO_SUCH_USER,
+  'auth/argument-error',
+  'auth/invalid-id-token',
+  'auth/id-token-expired',
+  // Only the emulator looks for these two unasked.
+  'auth/id-token-revoked',
+  'auth/user-disabled',
+];
+
+const isOneOf = (codes: string[], error: unknown) =>
+  error instanceof Error && 'code' in error && codes.includes(String(error.code));
+
+function unavailable(cause: unknown): never {
+  throw new AppError('unavailable', 'The sign-in service is not available. Please try again.', { cause });
+}
+
+const nullIfMissing = (error: unknown) => (isOneOf(NO_SUCH_USER, error) ? null : unavailable(error));
+
+const toIdentity = (user: UserRecord): Identity => ({
+  uid: user.uid,
+  email: user.email ?? null,
+  emailVerified: user.emailVerified,
+  displayName: user.displayName ?? null,
+  photoURL: user.photoURL ?? null,
+  providerIds: user.providerData.map(({ providerId }) => providerId),
+  disabled: user.disabled,
+  sessionsValidFrom: new Date(user.tokensValidAfterTime ?? 0),
+});
+
+async function nextSecond(): Promise<void> {
+  const nextMs = (Math.floor(Date.now() / 1000) + 1) * 1000;
+  while (Date.now() < nextMs) await sleep(nextMs - Date.now());
+}
+
+export const firebaseIdentity = (auth: Auth): IdentityPort => ({
+  async verifyIdToken(token) {
+    const claims = await auth.verifyIdToken(token).catch((error: unknown) => {
+      if (!isOneOf(BAD_TOKEN, error)) return unavailable(error);
+      throw new AppError('unauthenticated', 'Your sign-in has expired. Please sign in again.');
+    });
+    const mintedAtMs: unknown = claims[MINTED_AT_CLAIM];
+    return {
+      uid: claims.uid,
+      signInProvider: claims.firebase.sign_in_provider,
+      signedInAt: new Date(typeof mintedAtMs === 'number' ? mintedAtMs : claims.auth_time * 1000),
+    };
+  },
+
+  findByUid: (uid) => auth.getUser(uid).then(toIdentity, nullIfMissing),
+  findByEmail: (email) => auth.getUserByEmail(email).then(toIdentity, nullIfMissing),
+
+  async count() {
+    let total = 0;
+    let pageToken: string | undefined;
+    do {
+      const page = await auth.listUsers(USERS_PER_PAGE, pageToken).catch(unavailable);
+      total += page.users.length;
+      pageToken = page.pageToken;
+    } while (pageToken);
+    return total;
+  },
+
+  mintCustomToken: (uid) => auth.createCustomToken(uid, { [MINTED_AT_CLAIM]: Date.now() }).catch(unavailable),
+
+  async revokeSessions(uid) {
+    // Firebase rounds a revocation down to the second, which spares whatever began within it. So: again in the next.
+    await auth.revokeRefreshTokens(uid).catch(nullIfMissing);
+    await nextSecond();
+    await auth.revokeRefreshTokens(uid).catch(nullIfMissing);
+  },
+
+  async remove(uid) {
+    await auth.deleteUser(uid).catch(nullIfMissing);
+  },
+});

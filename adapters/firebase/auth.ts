@@ -1,0 +1,154 @@
+import {
+  applyActionCode,
+  confirmPasswordReset,
+  createUserWithEmailAndPassword,
+  EmailAuthProvider,
+  GoogleAuthProvider,
+  OAuthProvider,
+  onIdTokenChanged,
+  reauthenticateWithCredential,
+  reauthenticateWithPopup,
+  sendEmailVerification,
+  sendPasswordResetEmail,
+  signInWithCustomToken,
+  signInWithEmailAndPassword,
+  signInWithPopup,
+  signOut,
+  updatePassword,
+  updateProfile,
+  validatePassword,
+  verifyPasswordResetCode,
+  type User,
+  type UserCredential,
+} from 'firebase/auth';
+import { FirebaseError } from 'firebase/app';
+import type { AuthPort, AuthUser, SocialProvider } from '#ports/client/auth.ts';
+import { AppError } from '#ports/errors.ts';
+import type { Connection } from './connection.ts';
+import { fromAuthError } from './errors.ts';
+
+const FIREBASE_MIN_PASSWORD_LENGTH = 6;
+
+const toAuthUser = (user: User): AuthUser => ({
+  uid: user.uid,
+  email: user.email,
+  emailVerified: user.emailVerified,
+  displayName: user.displayName,
+  photoURL: user.photoURL,
+  phoneNumber: user.phoneNumber,
+  isAnonymous: user.isAnonymous,
+  providerData: user.providerData.map(({ providerId }) => ({ providerId })),
+});
+
+function popupProvider(provider: SocialProvider) {
+  // Without the prompt, Google signs the last account straight back in.
+  if (provider === 'google.com') return new GoogleAuthProvider().setCustomParameters({ prompt: 'select_account' });
+  const apple = new OAuthProvider(provider);
+  apple.addScope('email');
+  apple.addScope('name');
+  return apple;
+}
+
+/** Signing in takes a popup, and so does a provider's user proving who they are. */
+const mayOpenPopup = (user: User | null) => !user || user.providerData.some((data) => data.providerId !== 'password');
+
+export function firebaseAuth(connection: Connection): AuthPort {
+  const { auth, popups } = connection;
+  // The SDK tells nobody about a new display name.
+  const watchers = new Set<() => void>();
+
+  async function attempt<Result>(request: () => Promise<Result>): Promise<Result> {
+    try {
+      await connection.ready();
+      await auth.authStateReady();
+      return await request();
+    } catch (error) {
+      throw fromAuthError(error);
+    }
+  }
+
+  const signIn = (request: () => Promise<UserCredential>) => attempt(async () => toAuthUser((await request()).user));
+
+  const asUser = (request: (user: User) => Promise<unknown>) =>
+    attempt(async () => {
+      if (!auth.currentUser) throw new AppError('auth/user-signed-out', 'You are signed out. Please sign in again.');
+      await request(auth.currentUser);
+    });
+
+  const provePassword = (user: User, password: string) =>
+    reauthenticateWithCredential(user, EmailAuthProvider.credential(user.email ?? '', password));
+
+  return {
+    watchUser(listener) {
+      const report = () => listener(auth.currentUser && toAuthUser(auth.currentUser));
+      watchers.add(report);
+      const unsubscribe = onIdTokenChanged(auth, (user) => {
+        if (mayOpenPopup(user)) popups?.prepare(auth);
+        report();
+      });
+      return () => {
+        watchers.delete(report);
+        unsubscribe();
+      };
+    },
+
+    signInWithProvider: (provider) => signIn(() => signInWithPopup(auth, popupProvider(provider), popups?.resolver)),
+    signInWithPassword: (email, password) => signIn(() => signInWithEmailAndPassword(auth, email, password)),
+    signInWithCustomToken: (token) => signIn(() => signInWithCustomToken(auth, token)),
+    createAccount: (email, password) => signIn(() => createUserWithEmailAndPassword(auth, email, password)),
+    signOut: () => attempt(() => signOut(auth)),
+
+    getIdToken: (options) => attempt(async () => (await auth.currentUser?.getIdToken(options?.forceRefresh)) ?? null),
+
+    reloadUser: () =>
+      attempt(async () => {
+        await auth.currentUser?.reload();
+        await auth.currentUser?.getIdToken(true);
+        return auth.currentUser && toAuthUser(auth.currentUser);
+      }),
+
+    async setDisplayName(displayName) {
+      await asUser((user) => updateProfile(user, { displayName }));
+      for (const report of watchers) report();
+    },
+
+    reauthenticate: (proof) =>
+      asUser((user) =>
+        'password' in proof
+          ? provePassword(user, proof.password)
+          : reauthenticateWithPopup(user, popupProvider(proof.provider), popups?.resolver),
+      ),
+
+    changePassword: (newPassword) =>
+      asUser(async (user) => {
+        await updatePassword(user, newPassword);
+        // The change revokes every earlier sign-in, and this session's token may still name its own.
+        await provePassword(user, newPassword);
+      }),
+
+    sendVerificationMail: () => asUser(sendEmailVerification),
+    verifyEmail: (code) => attempt(() => applyActionCode(auth, code)),
+
+    sendPasswordReset: (email) =>
+      attempt(() =>
+        sendPasswordResetEmail(auth, email).catch((error: unknown) => {
+          if (!(error instanceof FirebaseError && error.code === 'auth/user-not-found')) throw error;
+        }),
+      ),
+    checkResetCode: (code) => attempt(() => verifyPasswordResetCode(auth, code)),
+    resetPassword: (code, newPassword) => attempt(() => confirmPasswordReset(auth, code, newPassword)),
+
+    async fetchPasswordPolicy() {
+      const { passwordPolicy } = await attempt(() => validatePassword(auth, ''));
+      const demands = passwordPolicy.enforcementState === 'ENFORCE' ? passwordPolicy.customStrengthOptions : {};
+      return {
+        minLength: demands.minPasswordLength ?? FIREBASE_MIN_PASSWORD_LENGTH,
+        maxLength: demands.maxPasswordLength ?? null,
+        requiresLowercase: demands.containsLowercaseLetter ?? false,
+        requiresUppercase: demands.containsUppercaseLetter ?? false,
+        requiresNumber: demands.containsNumericCharacter ?? false,
+        requiresSymbol: demands.containsNonAlphanumericCharacter ?? false,
+      };
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import type { FirebaseApp } from 'firebase/app';
+import { browserLocalPersistence, browserPopupRedirectResolver, type Auth } from 'firebase/auth';
+import type { Project } from '#ports/settings.ts';
+import { connect, type Connection, type Popups } from './connection.ts';
+
+const canInitialize = (resolver: unknown): resolver is { _initialize(auth: Auth): Promise<unknown> } =>
+  typeof resolver === 'object' && resolver !== null && '_initialize' in resolver;
+
+/**
+ * The SDK loads a helper frame before it opens a popup, and a popup that comes late is blocked. Its own remedy, on
+ * Safari and phones only, holds up every page until the frame is there. This loads the frame in the background.
+ */
+function backgroundPopups(): Popups {
+  const Resolver = browserPopupRedirectResolver;
+  const instance: unknown = typeof Resolver === 'function' ? Reflect.construct(Resolver, []) : null;
+  if (!canInitialize(instance)) return { resolver: Resolver, prepare: () => undefined };
+
+  // The SDK takes a class and constructs it, so this one stands for the instance above.
+  function PreparedResolver() {
+    return instance;
+  }
+  PreparedResolver.prototype = Reflect.getPrototypeOf(instance);
+  // After a failure the click tries again, and reports it.
+  return { resolver: PreparedResolver, prepare: (auth) => void instance._initialize(auth).catch(() => undefined) };
+}
+
+async function startAppCheck(app: FirebaseApp, siteKey: string): Promise<void> {
+  const { initializeAppCheck, ReCaptchaEnterpriseProvider } = await import('firebase/app-check');
+  initializeAppCheck(app, { provider: new ReCaptchaEnterpriseProvider(siteKey), isTokenAutoRefreshEnabled: true });
+}
+
+export function connectInBrowser(project: Project): Connection {
+  // Safari partitions another domain's storage, which breaks popups. Any other host has only Firebase's domain to use.
+  const authDomain = location.hostname === project.host ? project.host : `${project.projectId}.firebaseapp.com`;
+  const connection = connect(project, { authDomain, persistence: browserLocalPersistence });
+  // Without its token a request is still sent, and the server says whether it needs one.
+  const appCheck = project.appCheckSiteKey
+    ? startAppCheck(connection.app, project.appCheckSiteKey).catch(() => undefined)
+    : Promise.resolve();
+  return { ...connection, popups: backgroundPopups(), ready: () => appCheck };
+}

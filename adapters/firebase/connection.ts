@@ -1,0 +1,37 @@
+import { initializeApp, type FirebaseApp } from 'firebase/app';
+import { initializeAuth, type Auth, type Persistence, type PopupRedirectResolver } from 'firebase/auth';
+import type { FirestoreSettings } from 'firebase/firestore';
+import { CALLABLE_REGION } from '#ports/callables.ts';
+import type { Project } from '#ports/settings.ts';
+
+/** One client's link to one Firebase project. The three adapters share it. */
+export interface Connection {
+  app: FirebaseApp;
+  auth: Auth;
+  /** Only a browser has them. */
+  popups?: Popups;
+  /** Settles once requests may leave, which App Check delays. */
+  ready(): Promise<void>;
+  functionsRegionOrUrl: string;
+  firestoreSettings: FirestoreSettings;
+}
+
+export interface Popups {
+  resolver: PopupRedirectResolver;
+  /** Does ahead of the click what would otherwise stand between it and the popup. */
+  prepare(auth: Auth): void;
+}
+
+export function connect(
+  { projectId, apiKey, appId }: Pick<Project, 'projectId' | 'apiKey' | 'appId'>,
+  { appName, authDomain, persistence }: { appName?: string; authDomain?: string; persistence: Persistence },
+): Connection {
+  const app = initializeApp({ projectId, apiKey, appId, authDomain }, appName);
+  return {
+    app,
+    auth: initializeAuth(app, { persistence }),
+    ready: () => Promise.resolve(),
+    functionsRegionOrUrl: CALLABLE_REGION,
+    firestoreSettings: {},
+  };
+}
