@@ -1,6 +1,6 @@
 import { changeListeners } from '#adapters/shared/change-listeners.ts';
 import { copyFields } from '#adapters/shared/stored-fields.ts';
-import { documentAccess } from '#adapters/shared/transactions.ts';
+import { documentAccess, type Engine } from '#adapters/shared/transactions.ts';
 import { creditEntries, type Collection, type Fields } from '#ports/collections.ts';
 import type { ChangeFeedPort, StorePort } from '#ports/server/store.ts';
 
@@ -19,6 +19,22 @@ export function memoryStore(): MemoryStore {
   const collections = new Map<string, Map<string, Fields>>();
   const listeners = changeListeners();
 
+  const engine: Engine<Fields, Fields> = {
+    encode: copyFields,
+    decode: copyFields,
+    read: (collection, id) => collections.get(collection)?.get(id),
+    async writeIf(check, writes) {
+      if (!check()) return false;
+      for (const { collection, id, value } of writes) {
+        const documents = collections.get(collection) ?? new Map<string, Fields>();
+        collections.set(collection, documents);
+        if (value) documents.set(id, value);
+        else documents.delete(id);
+      }
+      return true;
+    },
+  };
+
   function select<T extends Fields>(
     collection: Collection<T>,
     where: (row: Row) => boolean,
@@ -31,22 +47,7 @@ export function memoryStore(): MemoryStore {
 
   return {
     ...listeners.feed,
-    ...documentAccess<Fields>({
-      encode: copyFields,
-      decode: copyFields,
-      read: (collection, id) => collections.get(collection)?.get(id),
-      async writeIf(check, writes) {
-        if (!check()) return false;
-        for (const { collection, id, stored } of writes) {
-          const documents = collections.get(collection) ?? new Map<string, Fields>();
-          collections.set(collection, documents);
-          if (stored) documents.set(id, stored);
-          else documents.delete(id);
-        }
-        listeners.notifyOf(writes);
-        return true;
-      },
-    }),
+    ...documentAccess(engine, listeners.notifyOf),
 
     page: async (collection, { after = '', limit }) => select(collection, ([id]) => id > after, byId, limit),
 

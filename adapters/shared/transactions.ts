@@ -4,32 +4,34 @@ import type { StorePort, Transaction } from '#ports/server/store.ts';
 
 const MAX_RETRIES = 10;
 
-/** A document in its stored form, which is `undefined` if it is absent. */
-export interface Slot<Stored> {
+/** One document, whose value is `undefined` if it is absent. */
+interface Slot<Value> {
   collection: string;
   id: string;
-  stored: Stored | undefined;
+  value: Value | undefined;
 }
 
 /** What a store supplies to get transactions. A document whose stored form is still `===` has not changed. */
-export interface Engine<Stored> {
-  encode(fields: Fields): Stored;
+export interface Engine<Stored, Encoded> {
+  encode(fields: Fields): Encoded;
   decode(stored: Stored): unknown;
   read(collection: string, id: string): Stored | undefined;
   /** Runs the check and, if it passes, makes the writes, all as one step. */
-  writeIf(check: () => boolean, writes: Slot<Stored>[]): Promise<boolean>;
+  writeIf(check: () => boolean, writes: Slot<Encoded>[]): Promise<boolean>;
 }
 
-function record<Stored>(engine: Engine<Stored>) {
+type OnCommit = (writes: Slot<unknown>[]) => void;
+
+function record<Stored, Encoded>(engine: Engine<Stored, Encoded>, onCommit: OnCommit) {
   const reads: Slot<Stored>[] = [];
-  const writes = new Map<string, Slot<Stored>>();
-  const mustBeAbsent: Slot<Stored>[] = [];
+  const writes = new Map<string, Slot<Encoded>>();
+  const mustBeAbsent: Slot<unknown>[] = [];
   let createsOwnWrite = false;
 
   const slot = (collection: Collection<Fields>, id: string, data?: Fields) => ({
     collection: collection.path,
     id,
-    stored: data && engine.encode(data),
+    value: data && engine.encode(data),
   });
 
   const transaction: Transaction = {
@@ -37,26 +39,30 @@ function record<Stored>(engine: Engine<Stored>) {
       if (writes.size > 0) throw new AppError('internal', 'A transaction must make all its reads before its writes.');
       documentPath(collection, id);
       const stored = engine.read(collection.path, id);
-      reads.push({ collection: collection.path, id, stored });
+      reads.push({ collection: collection.path, id, value: stored });
       return stored === undefined ? null : collection.parse(engine.decode(stored));
     },
     create(collection, id, data) {
       const earlier = writes.get(documentPath(collection, id));
       if (!earlier) mustBeAbsent.push(slot(collection, id));
-      else if (earlier.stored !== undefined) createsOwnWrite = true;
+      else if (earlier.value !== undefined) createsOwnWrite = true;
       transaction.set(collection, id, data);
     },
     set: (collection, id, data) => void writes.set(documentPath(collection, id), slot(collection, id, data)),
     remove: (collection, id) => void writes.set(documentPath(collection, id), slot(collection, id)),
   };
 
-  const holds = ({ collection, id, stored }: Slot<Stored>) => engine.read(collection, id) === stored;
+  const holds = ({ collection, id, value }: Slot<unknown>) => engine.read(collection, id) === value;
   const isCurrent = () => reads.every(holds);
   const canCreate = () => !createsOwnWrite && mustBeAbsent.every(holds);
 
   async function commit(): Promise<boolean> {
     if (writes.size === 0) return isCurrent();
-    if (await engine.writeIf(() => isCurrent() && canCreate(), [...writes.values()])) return true;
+    const slots = [...writes.values()];
+    if (await engine.writeIf(() => isCurrent() && canCreate(), slots)) {
+      onCommit(slots);
+      return true;
+    }
     if (isCurrent() && !canCreate()) throw new AppError('internal', 'A document to be created already exists.');
     return false;
   }
@@ -65,11 +71,14 @@ function record<Stored>(engine: Engine<Stored>) {
 }
 
 /** Optimistic and serializable: a body commits only if all that it read is unchanged, and otherwise runs again. */
-export function documentAccess<Stored>(engine: Engine<Stored>): Pick<StorePort, 'get' | 'transact'> {
+export function documentAccess<Stored, Encoded>(
+  engine: Engine<Stored, Encoded>,
+  onCommit: OnCommit,
+): Pick<StorePort, 'get' | 'transact'> {
   let lastInLine: Promise<unknown> = Promise.resolve();
 
   async function attempt<Result>(body: (transaction: Transaction) => Promise<Result>) {
-    const { transaction, isCurrent, commit } = record(engine);
+    const { transaction, isCurrent, commit } = record(engine, onCommit);
     let result: Result;
     try {
       result = await body(transaction);

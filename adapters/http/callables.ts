@@ -1,0 +1,56 @@
+import * as v from 'valibot';
+import { errorFromWire, WireError } from '#adapters/shared/callable-protocol.ts';
+import { CALLABLE_TIMEOUT_MS, parseResult } from '#ports/callables.ts';
+import type { BillingPort } from '#ports/client/billing.ts';
+import { AppError, codeForStatus, hasCode } from '#ports/errors.ts';
+
+const Answer = v.fallback(
+  v.nullable(v.pipe(v.string(), v.parseJson(), v.looseObject({ error: v.fallback(v.optional(WireError), {}) }))),
+  null,
+);
+
+/** The server did not answer at all. */
+export class ConnectionError extends AppError {}
+
+export const postRequest = (data: unknown, idToken: string | null): RequestInit => ({
+  method: 'POST',
+  headers: { 'content-type': 'application/json', ...(idToken !== null && { authorization: `Bearer ${idToken}` }) },
+  body: JSON.stringify({ data: data ?? null }),
+});
+
+/** One call in Firebase's callable protocol. */
+export async function post(url: string, data: unknown, idToken: string | null): Promise<unknown> {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), CALLABLE_TIMEOUT_MS);
+  const request = { ...postRequest(data, idToken), signal: timeout.signal };
+  const { ok, status, text } = await fetch(url, request)
+    .then(async (response) => ({ ok: response.ok, status: response.status, text: await response.text() }))
+    .catch((cause: unknown) => {
+      throw timeout.signal.aborted
+        ? new ConnectionError('deadline-exceeded', 'The server took too long to answer.')
+        : new ConnectionError(codeForStatus(0), 'Could not reach the server.', { cause });
+    })
+    .finally(() => clearTimeout(timer));
+
+  const answer = v.parse(Answer, text);
+  if (!ok || answer?.error) throw errorFromWire(answer?.error ?? {}, status);
+  if (!answer) throw new AppError('internal', 'Response is not valid JSON object.');
+  const result = answer.data === undefined ? answer.result : answer.data;
+  if (result === undefined) throw new AppError('internal', 'Response is missing data field.');
+  return result;
+}
+
+type TokenSource = () => Promise<string | null>;
+
+/** A session that has ended calls as nobody, and the server says what that means. */
+export const tokenOrNobody = (getIdToken: TokenSource): Promise<string | null> =>
+  getIdToken().catch((error: unknown) => {
+    if (hasCode(error, 'auth/user-token-expired', 'auth/user-disabled')) return null;
+    throw error;
+  });
+
+/** Calls the functions of either backend at `<baseUrl>/<name>`. */
+export const httpBilling = (baseUrl: string, getIdToken: TokenSource): BillingPort => ({
+  call: async (name, request) =>
+    parseResult(name, await post(`${baseUrl}/${name}`, request, await tokenOrNobody(getIdToken))),
+});

@@ -1,0 +1,51 @@
+import { ContainerModule } from 'inversify';
+import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { documentClient } from '#adapters/shared/document-client.ts';
+import { sessionAuth, type SessionAuthOptions } from '#adapters/shared/session-auth.ts';
+import { tokens } from '#adapters/tokens.ts';
+import type { AuthPort } from '#ports/client/auth.ts';
+import { AppError, type ErrorCode } from '#ports/errors.ts';
+import { ConnectionError, httpBilling, post, tokenOrNobody } from './callables.ts';
+import { sharedListening, type ConnectionBudget } from './listeners.ts';
+
+export interface HttpClientOptions extends Omit<SessionAuthOptions, 'service'> {
+  /** Of the local server. */
+  origin: string;
+  connectionBudget?: ConnectionBudget;
+}
+
+/** Each of Firebase's services has its own code for being offline. */
+const offlineAs = (code: ErrorCode) => (error: unknown) => {
+  throw error instanceof ConnectionError ? new AppError(code, error.message, { cause: error }) : error;
+};
+
+const httpAuth = ({ origin, ...options }: HttpClientOptions) =>
+  sessionAuth({
+    ...options,
+    service: (name, data) =>
+      post(`${origin}${API_PATHS.signIn}/${name}`, data, null).catch(offlineAs('auth/network-request-failed')),
+  });
+
+const httpDocuments = ({ origin, connectionBudget = (connect) => connect(true) }: HttpClientOptions, auth: AuthPort) =>
+  documentClient({
+    request: async (request) =>
+      post(origin + API_PATHS.documents, request, await tokenOrNobody(() => auth.getIdToken())).catch(
+        offlineAs('unavailable'),
+      ),
+    listen: sharedListening(origin + API_PATHS.listen, auth, connectionBudget),
+  });
+
+/** A client's three ports on the local server. It runs in Node as well as in a browser. */
+export const httpClientModule = (options: HttpClientOptions) =>
+  new ContainerModule(({ bind }) => {
+    bind(tokens.auth).toConstantValue(httpAuth(options));
+    bind(tokens.documents)
+      .toResolvedValue((auth: AuthPort) => httpDocuments(options, auth), [tokens.auth])
+      .inSingletonScope();
+    bind(tokens.billing)
+      .toResolvedValue(
+        (auth: AuthPort) => httpBilling(options.origin + API_PATHS.functions, () => auth.getIdToken()),
+        [tokens.auth],
+      )
+      .inSingletonScope();
+  });

@@ -1,0 +1,76 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { AppError, messageOf } from '#ports/errors.ts';
+
+/** Step n takes a database from version n to n + 1. Add steps, and never change one. */
+const MIGRATIONS = [
+  `CREATE TABLE documents (
+     collection TEXT NOT NULL,
+     id TEXT NOT NULL,
+     due_ms INTEGER,
+     entry_type TEXT,
+     entry_ms INTEGER,
+     json TEXT NOT NULL,
+     UNIQUE (collection, id)
+   ) STRICT;
+   CREATE INDEX documents_due ON documents (collection, due_ms, id) WHERE due_ms IS NOT NULL;
+   CREATE INDEX documents_entries ON documents (collection, entry_type, entry_ms, id) WHERE entry_type IS NOT NULL;
+   CREATE TABLE shelves (
+     position INTEGER PRIMARY KEY,
+     shelf TEXT NOT NULL,
+     key TEXT NOT NULL,
+     json TEXT NOT NULL,
+     UNIQUE (shelf, key)
+   ) STRICT;`,
+];
+
+/** Runs the work as one transaction, or as part of the one that is open. */
+export function atomically<Result>(database: DatabaseSync, work: () => Result): Result {
+  if (database.isTransaction) return work();
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } finally {
+    if (database.isTransaction) database.exec('ROLLBACK');
+  }
+}
+
+function schemaVersion(database: DatabaseSync): number {
+  const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
+  if (version > MIGRATIONS.length) {
+    throw new Error(`it has schema version ${version}, and this program knows up to ${MIGRATIONS.length}`);
+  }
+  if (version === 0 && database.prepare('SELECT 1 FROM sqlite_schema').get()) {
+    throw new Error('it belongs to another program');
+  }
+  return version;
+}
+
+function prepare(database: DatabaseSync): void {
+  // Before the first write, so that a file which is not ours stays as it is.
+  schemaVersion(database);
+  // FULL: a commit is on the disk before anyone is told of it.
+  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+  atomically(database, () => {
+    for (const step of MIGRATIONS.slice(schemaVersion(database))) database.exec(step);
+    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}
+
+/** Creates or upgrades the file as needed. Several processes may have it open. */
+export function openDatabase(file: string): DatabaseSync {
+  let database: DatabaseSync | undefined;
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    database = new DatabaseSync(file, { timeout: 5000 });
+    prepare(database);
+    return database;
+  } catch (cause) {
+    database?.close();
+    const message = `Cannot open the database ${file}: ${messageOf(cause)}. Move it away or set DATA_DIR to another folder.`;
+    throw new AppError('unavailable', message, { cause });
+  }
+}

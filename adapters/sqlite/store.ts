@@ -1,0 +1,105 @@
+import type { DatabaseSync } from 'node:sqlite';
+import { changeListeners } from '#adapters/shared/change-listeners.ts';
+import { fieldsFromJson, fieldsToJson } from '#adapters/shared/stored-fields.ts';
+import { documentAccess, type Engine } from '#adapters/shared/transactions.ts';
+import { creditEntries, type Collection, type Fields } from '#ports/collections.ts';
+import type { ChangeFeedPort, StorePort } from '#ports/server/store.ts';
+import { groupCommit } from './group-commit.ts';
+
+const OUTSIDE_CHANGE_POLL_MS = 200;
+
+/** Every query, so that a test can hold each against the indexes. */
+export const QUERIES = {
+  get: 'SELECT json FROM documents WHERE collection = ? AND id = ?',
+  page: 'SELECT id, json FROM documents WHERE collection = ? AND id > ? ORDER BY id LIMIT ?',
+  due: `SELECT id, json FROM documents WHERE collection = ? AND due_ms <= ? AND (due_ms, id) > (?, ?)
+        ORDER BY due_ms, id LIMIT ?`,
+  matching: 'SELECT id, json FROM documents WHERE collection = ? AND json -> ? = json_quote(?) ORDER BY id',
+  latestOfType: `SELECT id, json, entry_ms FROM documents WHERE collection = ? AND entry_type = ?
+                 ORDER BY entry_ms DESC, id DESC LIMIT ?`,
+};
+
+type Row = Record<string, unknown>;
+
+const identified = <T extends Fields>(collection: Collection<T>, rows: Row[]) =>
+  rows.map((row) => ({ id: String(row.id), data: collection.parse(fieldsFromJson(String(row.json))) }));
+
+const newestFirst = (a: Row, b: Row) =>
+  Number(b.entry_ms) - Number(a.entry_ms) || (String(a.id) < String(b.id) ? 1 : -1);
+
+const msOf = (value: unknown) => (value instanceof Date ? value.getTime() : null);
+
+const encode = (fields: Fields) => ({
+  json: fieldsToJson(fields),
+  dueMs: msOf(fields.dueAt),
+  entryType: typeof fields.type === 'string' ? fields.type : null,
+  entryMs: msOf(fields.timestamp),
+});
+
+function sqliteEngine(database: DatabaseSync): Engine<string, ReturnType<typeof encode>> {
+  const select = database.prepare(QUERIES.get);
+  const remove = database.prepare('DELETE FROM documents WHERE collection = ? AND id = ?');
+  const upsert = database.prepare(
+    `INSERT INTO documents (collection, id, due_ms, entry_type, entry_ms, json) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET (due_ms, entry_type, entry_ms, json) =
+       (excluded.due_ms, excluded.entry_type, excluded.entry_ms, excluded.json)`,
+  );
+  const commit = groupCommit(database);
+  return {
+    encode,
+    decode: fieldsFromJson,
+    read: (collection, id) => select.get(collection, id)?.json?.toString(),
+    writeIf: (check, writes) =>
+      commit(() => {
+        if (!check()) return false;
+        for (const { collection, id, value } of writes) {
+          if (value) upsert.run(collection, id, value.dueMs, value.entryType, value.entryMs, value.json);
+          else remove.run(collection, id);
+        }
+        return true;
+      }),
+  };
+}
+
+/** SQLite says only that another process has written, such as the admin command, and not what. */
+function watchOtherProcesses(database: DatabaseSync, onWrite: () => void): void {
+  const dataVersion = database.prepare('PRAGMA data_version');
+  let last = dataVersion.get()?.data_version;
+  const timer = setInterval(() => {
+    if (!database.isOpen) return clearInterval(timer);
+    const version = dataVersion.get()?.data_version;
+    if (version !== last) onWrite();
+    last = version;
+  }, OUTSIDE_CHANGE_POLL_MS).unref();
+}
+
+export function sqliteStore(database: DatabaseSync): StorePort & ChangeFeedPort {
+  const engine = sqliteEngine(database);
+  const listeners = changeListeners();
+  const page = database.prepare(QUERIES.page);
+  const due = database.prepare(QUERIES.due);
+  const matching = database.prepare(QUERIES.matching);
+  const latestOfType = database.prepare(QUERIES.latestOfType);
+  watchOtherProcesses(database, listeners.notifyAll);
+
+  return {
+    ...listeners.feed,
+    ...documentAccess(engine, listeners.notifyOf),
+
+    page: async (collection, { after = '', limit }) => identified(collection, page.all(collection.path, after, limit)),
+
+    async due(collection, { until, after, limit }) {
+      const afterMs = after?.dueAt.getTime() ?? Number.MIN_SAFE_INTEGER;
+      return identified(collection, due.all(collection.path, until.getTime(), afterMs, after?.id ?? '', limit));
+    },
+
+    matching: async (collection, field, value) => identified(collection, matching.all(collection.path, field, value)),
+
+    // One short index scan per type, so that a long run of other entries costs nothing.
+    async latestEntries(uid, { types, limit }) {
+      const entries = creditEntries(uid);
+      const rows = [...new Set(types)].flatMap((type) => latestOfType.all(entries.path, type, limit));
+      return identified(entries, rows.toSorted(newestFirst).slice(0, limit));
+    },
+  };
+}
