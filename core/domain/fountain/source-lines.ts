@@ -9,6 +9,8 @@ export const normalizeText = (text: string): string =>
   text
     .replaceAll('\uFEFF', '')
     .replace(/\r\n?|[\v\f\u0085\u2028\u2029]/g, '\n')
+    // Normalizing is quadratic in a run of combining marks. No language stacks more than Unicode's limit of 30.
+    .replace(/(\p{M}{30})\p{M}+/gu, '$1')
     .normalize('NFC');
 
 /**

@@ -1,0 +1,127 @@
+import { useCallback, useDeferredValue, useId, useMemo, useRef, useState, type DragEvent } from 'react';
+import type { ScriptElement } from '#core/domain/fountain/elements.ts';
+import { parseFountain } from '#core/domain/fountain/parse.ts';
+import { PlainButton } from '#src/ui/button.tsx';
+import { Notice } from '#src/ui/notice.tsx';
+import { OutlineView } from './outline-view.tsx';
+import { Preview } from './preview.tsx';
+import classes from './try-it.module.css';
+import { useDraft } from './use-draft.ts';
+
+const prints = ({ type }: ScriptElement) => type !== 'note' && type !== 'synopsis' && type !== 'section';
+
+const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files');
+
+export default function TryIt() {
+  const { editor, initialText, view, setView, outcome, follow, open, undoOpen, save } = useDraft();
+  const [showNotes, setShowNotes] = useState(false);
+  const [dragging, setDragging] = useState(false);
+  const picker = useRef<HTMLInputElement>(null);
+  const previewColumn = useRef<HTMLDivElement>(null);
+  const editorId = useId();
+
+  // The letter is painted first. The formatted script follows, and gives way to the next key.
+  const { text, spot } = useDeferredValue(view);
+  const elements = useMemo(() => parseFountain(text), [text]);
+  const shown = useMemo(() => (showNotes ? elements : elements.filter(prints)), [elements, showNotes]);
+
+  const jumpTo = useCallback(
+    (line: number) => {
+      setView((current) => ({ ...current, spot: { line, align: 'top' } }));
+      const box = editor.current;
+      if (!box) return;
+      const offset = box.value.split('\n', line).reduce((sum, { length }) => sum + length + 1, 0);
+      box.setSelectionRange(offset, offset);
+      // On a phone the focus would raise the keyboard and scroll the script out of sight.
+      if (matchMedia('(min-width: 900px)').matches) box.focus();
+      else previewColumn.current?.scrollIntoView({ block: 'nearest' });
+    },
+    [editor, setView],
+  );
+
+  function onDragOver(event: DragEvent) {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    setDragging(true);
+  }
+
+  function onDrop(event: DragEvent) {
+    setDragging(false);
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
+    event.preventDefault();
+    void open(file);
+  }
+
+  return (
+    <div
+      className={classes.desk}
+      data-dragging={dragging || undefined}
+      onDragOver={onDragOver}
+      onDragLeave={() => setDragging(false)}
+      onDrop={onDrop}
+    >
+      <div className={classes.toolbar}>
+        <PlainButton onClick={() => picker.current?.click()}>Open a file</PlainButton>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={({ target }) => {
+            const file = target.files?.[0];
+            if (file) void open(file);
+            // Otherwise choosing the same file again would not count as a change.
+            target.value = '';
+          }}
+        />
+        <PlainButton variant="outline" onClick={save}>
+          Save as .fountain
+        </PlainButton>
+        <label className={classes.toggle}>
+          <input type="checkbox" checked={showNotes} onChange={({ target }) => setShowNotes(target.checked)} />
+          Show notes, sections and synopses
+        </label>
+      </div>
+
+      {outcome?.status === 'failed' && <Notice tone="error">{outcome.message} Your text is unchanged.</Notice>}
+      {outcome?.status === 'opened' && (
+        <Notice tone={outcome.guessedEncoding ? 'warning' : 'success'}>
+          Opened “{outcome.fileName}”.{' '}
+          {outcome.guessedEncoding && 'It was read as Windows-1252. If letters look wrong, save it as UTF-8 first. '}
+          <button type="button" className={classes.undo} onClick={undoOpen}>
+            Bring back the earlier text
+          </button>
+        </Notice>
+      )}
+
+      <div className={classes.panes}>
+        <div className={classes.column}>
+          <label htmlFor={editorId} className={classes.caption}>
+            Fountain text
+          </label>
+          {/* Spell checkers and writing aids may send what is typed to their makers. */}
+          <textarea
+            ref={editor}
+            id={editorId}
+            className={classes.editor}
+            defaultValue={initialText}
+            onInput={({ currentTarget }) => follow(currentTarget)}
+            spellCheck={false}
+            autoComplete="off"
+            data-gramm="false"
+            translate="no"
+          />
+        </div>
+        <div className={classes.column} ref={previewColumn}>
+          <span className={classes.caption}>Formatted script</span>
+          <Preview elements={shown} spot={spot} />
+        </div>
+        <OutlineView elements={elements} onJump={jumpTo} />
+      </div>
+      <p className={classes.hint}>
+        Type, or drop a .fountain or .txt file here. The text never leaves your browser, and is gone when you reload or
+        close the tab.
+      </p>
+    </div>
+  );
+}
