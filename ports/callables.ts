@@ -20,7 +20,10 @@ const RequestId = v.pipe(
 /** valibot takes an array for an object, and the protocol does not. */
 const payload = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.pipe(
-    v.custom<v.InferInput<v.StrictObjectSchema<Entries, string>>>((data) => !Array.isArray(data), 'Expected an object.'),
+    v.custom<v.InferInput<v.StrictObjectSchema<Entries, string>>>(
+      (data) => !Array.isArray(data),
+      'Expected an object.',
+    ),
     v.strictObject(entries, 'Missing, unexpected or not an object.'),
   );
 
@@ -89,7 +92,10 @@ const table = {
     payload({ stripeSessionId: Id }),
     v.object({ receiptUrl: v.nullable(v.string()), error: v.nullable(v.string()) }),
   ),
-  spendCredit: forUser(payload({ requestId: RequestId, task: v.nullish(Task) }), v.object({ creditSummary: CreditSummary })),
+  spendCredit: forUser(
+    payload({ requestId: RequestId, task: v.nullish(Task) }),
+    v.object({ creditSummary: CreditSummary }),
+  ),
   releaseCredit: {
     access: 'gateway' as const,
     input: payload({ uid: Id, requestId: RequestId }),
@@ -129,6 +135,12 @@ export const callables: {
 } = table;
 
 export const isCallableName = (name: string): name is CallableName => Object.hasOwn(callables, name);
+
+export type GatewayCallable = {
+  [Name in CallableName]: (typeof table)[Name]['access'] extends 'gateway' ? Name : never;
+}[CallableName];
+
+export const isGatewayCallable = (name: CallableName): name is GatewayCallable => callables[name].access === 'gateway';
 
 export const CALLABLE_NAMES = Object.keys(callables).filter(isCallableName);
 

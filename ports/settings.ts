@@ -13,7 +13,10 @@ const Brand = v.strictObject({
   urlScheme: v.optional(
     v.pipe(
       v.string(),
-      v.regex(/^(?!(https?|javascript|data|file|blob)$)[a-z][a-z0-9+.-]*$/, 'Must be the desktop app’s own URL scheme.'),
+      v.regex(
+        /^(?!(https?|javascript|data|file|blob)$)[a-z][a-z0-9+.-]*$/,
+        'Must be the desktop app’s own URL scheme.',
+      ),
     ),
     'coldopen',
   ),

@@ -1,0 +1,24 @@
+import { creditEntries, userSubscriptions } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
+import type { Account } from '#ports/records/account.ts';
+import type { Transaction } from '#ports/server/store.ts';
+import type { Decision } from '../../domain/ledger/decision.ts';
+import { userSubscriptionOf } from '../../domain/ledger/view.ts';
+
+export type Reader = Pick<Transaction, 'get'>;
+
+export const findAccount = async (reader: Reader, uid: string): Promise<Account | null> =>
+  (await reader.get(userSubscriptions, uid))?.account ?? null;
+
+export async function requireAccount(reader: Reader, uid: string): Promise<Account> {
+  const account = await findAccount(reader, uid);
+  if (!account) throw new AppError('not-found', 'There is no such account.');
+  return account;
+}
+
+/** Writes nothing if nothing changed, since every write reloads the user's open pages. */
+export function saveDecision(transaction: Transaction, before: Account, { account, entries }: Decision): void {
+  if (account === before) return;
+  transaction.set(userSubscriptions, account.uid, { ...userSubscriptionOf(account), account });
+  for (const { id, data } of entries) transaction.create(creditEntries(account.uid), id, data);
+}

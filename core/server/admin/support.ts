@@ -1,0 +1,86 @@
+import { AppError } from '#ports/errors.ts';
+import { EntryType } from '#ports/records/credit-entry.ts';
+import type { Identity } from '#ports/server/identity.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { normalizeEmail } from '../../domain/email.ts';
+import { asOf, decide } from '../../domain/ledger/decide.ts';
+import { creditSummaryOf, userSubscriptionOf } from '../../domain/ledger/view.ts';
+import { findAccount, requireAccount, saveDecision } from '../accounts/account-store.ts';
+import { readBooks } from '../accounts/books.ts';
+import { openAccount } from '../accounts/open-account.ts';
+import { syncBilling } from '../billing/sync-billing.ts';
+import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
+import { exportEverything } from '../privacy/export-data.ts';
+
+const RECENT_ENTRIES = 15;
+
+/** High enough for any apology, low enough to catch a slip of the finger. */
+const MAX_GRANT_CREDITS = 10_000;
+const MAX_REASON_LENGTH = 200;
+
+async function requireUser({ identity }: ServerPorts, email: string): Promise<Identity> {
+  const user = await identity.findByEmail(normalizeEmail(email));
+  if (!user) throw new AppError('not-found', `No user has the address ${email}.`);
+  return user;
+}
+
+/** Writes nothing, so looking a user up never starts their trial. */
+export const describeUser = (ports: ServerPorts) => async (email: string) => {
+  const user = await requireUser(ports, email);
+  const [account, books, entries] = await Promise.all([
+    findAccount(ports.store, user.uid),
+    readBooks(ports.store, user.uid),
+    ports.store.latestEntries(user.uid, { types: EntryType.options, limit: RECENT_ENTRIES }),
+  ]);
+  return {
+    user,
+    plan: account && userSubscriptionOf(asOf(account, ports.clock.billingNow())),
+    syncedAt: books.syncedAt,
+    beingDeleted: books.deletion !== null,
+    recentEntries: entries.map(({ id, data }) => ({ id, ...data })),
+  };
+};
+
+interface Grant {
+  email: string;
+  credits: number;
+  /** The user reads it in their credit history. */
+  reason: string;
+  grantedBy: string;
+}
+
+export const grantCredits =
+  (ports: ServerPorts) =>
+  async ({ email, credits, grantedBy, ...grant }: Grant) => {
+    const reason = grant.reason.trim();
+    if (!Number.isInteger(credits) || credits < 1 || credits > MAX_GRANT_CREDITS) {
+      throw new AppError('invalid-argument', `The credits must be a whole number from 1 to ${MAX_GRANT_CREDITS}.`);
+    }
+    if (reason === '' || reason.length > MAX_REASON_LENGTH) {
+      throw new AppError('invalid-argument', `The reason must have 1 to ${MAX_REASON_LENGTH} characters.`);
+    }
+    if (grantedBy.trim() === '') throw new AppError('invalid-argument', 'A grant must say who made it.');
+    const { uid } = await openAccount(ports)(await requireUser(ports, email));
+    const command = { type: 'grant', grantId: ports.ids.random(), credits, reason, grantedBy } as const;
+    return ports.store.transact(async (transaction) => {
+      const account = await requireAccount(transaction, uid);
+      const decision = decide(account, command, ports.clock.billingNow());
+      saveDecision(transaction, account, decision);
+      return creditSummaryOf(decision.account);
+    });
+  };
+
+export const resyncUser = (ports: ServerPorts) => async (email: string) => {
+  const { uid } = await openAccount(ports)(await requireUser(ports, email));
+  return userSubscriptionOf(await syncBilling(ports)(uid));
+};
+
+export const exportUser = (ports: ServerPorts) => async (email: string) =>
+  exportEverything(ports, await requireUser(ports, email));
+
+export const deleteUser = (ports: ServerPorts) => async (email: string) => {
+  const { uid } = await requireUser(ports, email);
+  await beginDeletion(ports, uid);
+  await finishDeletion(ports, uid);
+  return { uid };
+};

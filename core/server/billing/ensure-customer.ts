@@ -1,0 +1,35 @@
+import { bookkeeping, customers } from '#ports/collections.ts';
+import type { Account } from '#ports/records/account.ts';
+import type { Identity } from '#ports/server/identity.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { earliest } from '../../domain/calendar.ts';
+import { decide } from '../../domain/ledger/decide.ts';
+import { findAccount, saveDecision } from '../accounts/account-store.ts';
+import { beingDeleted, nextDue, readBooks } from '../accounts/books.ts';
+
+const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): Promise<boolean> =>
+  store.transact(async (transaction) => {
+    const [account, books] = await Promise.all([findAccount(transaction, uid), readBooks(transaction, uid)]);
+    if (!account || books.deletion) return false;
+    if (books.customerIds.includes(customerId)) return true;
+    const now = clock.billingNow();
+    saveDecision(transaction, account, decide(account, { type: 'link-customer', customerId }, now));
+    transaction.set(customers, customerId, { uid });
+    const linked = { ...books, customerIds: [...books.customerIds, customerId], syncVersion: books.syncVersion + 1 };
+    transaction.set(bookkeeping, uid, { ...linked, dueAt: earliest(books.dueAt, nextDue(account, linked, now)) });
+    return true;
+  });
+
+/** The customer is stored before anything is sold to it, so that every payment can be traced to its user. */
+export async function ensureCustomer(ports: ServerPorts, { uid, email }: Identity, synced: Account): Promise<string> {
+  if (synced.customerId) return synced.customerId;
+  const [current, { customerIds }] = await ports.store.transact((transaction) =>
+    Promise.all([findAccount(transaction, uid), readBooks(transaction, uid)]),
+  );
+  // A racing checkout may have linked one since the sync.
+  if (current?.customerId) return current.customerId;
+  const customerId = await ports.payments.createCustomer({ uid, email, replaces: customerIds.at(-1) ?? null });
+  if (await link(ports, uid, customerId)) return customerId;
+  await ports.payments.deleteCustomer(customerId);
+  throw beingDeleted();
+}

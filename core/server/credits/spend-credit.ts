@@ -1,0 +1,32 @@
+import type { CallableInput } from '#ports/callables.ts';
+import { creditEntries } from '#ports/collections.ts';
+import type { Identity } from '#ports/server/identity.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { decide, type Command } from '../../domain/ledger/decide.ts';
+import { entryIds } from '../../domain/ledger/decision.ts';
+import { creditSummaryOf } from '../../domain/ledger/view.ts';
+import { findAccount, saveDecision } from '../accounts/account-store.ts';
+import { beingDeleted } from '../accounts/books.ts';
+import { isOpen, openAccount } from '../accounts/open-account.ts';
+
+export const spendCredit =
+  (ports: Pick<ServerPorts, 'store' | 'clock' | 'ids'>) =>
+  async (user: Identity, { requestId, task }: CallableInput<'spendCredit'>) => {
+    const spendIfOpen = () =>
+      ports.store.transact(async (transaction) => {
+        const [account, alreadySpent] = await Promise.all([
+          findAccount(transaction, user.uid),
+          transaction.get(creditEntries(user.uid), entryIds.usage(requestId)),
+        ]);
+        if (!isOpen(account, user)) return null;
+        const command: Command = alreadySpent ? { type: 'wait' } : { type: 'spend', requestId, task: task ?? 'other' };
+        const decision = decide(account, command, ports.clock.billingNow());
+        saveDecision(transaction, account, decision);
+        return decision.account;
+      });
+
+    // Opening is the rare case, so an ordinary spend does not pay for its reads.
+    const account = (await spendIfOpen()) ?? (await openAccount(ports)(user).then(spendIfOpen));
+    if (!account) throw beingDeleted();
+    return { creditSummary: creditSummaryOf(account) };
+  };

@@ -1,0 +1,50 @@
+import * as v from 'valibot';
+import {
+  callables,
+  isCallableName,
+  isGatewayCallable,
+  type CallableInput,
+  type CallableName,
+} from '#ports/callables.ts';
+import { AppError, hasCode, messageOf } from '#ports/errors.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { authenticateGateway, authenticateUser, type Caller } from './caller.ts';
+import { createHandlers } from './handlers.ts';
+
+function parseInput<Name extends CallableName>(name: Name, data: unknown): CallableInput<Name> {
+  const parsed = v.safeParse(callables[name].input, data, { abortEarly: true });
+  if (parsed.success) return parsed.output;
+  const [issue] = parsed.issues;
+  throw new AppError('invalid-argument', `${v.getDotPath(issue) ?? 'data'}: ${issue.message}`.slice(0, 200));
+}
+
+/** The one way into a callable function, on every backend: authenticate, parse, run. */
+export function createDispatch(ports: ServerPorts) {
+  const { forUser, forGateway } = createHandlers(ports);
+
+  async function runAsUser<Name extends keyof typeof forUser>(name: Name, caller: Caller, data: unknown) {
+    const user = await authenticateUser(ports)(caller);
+    return forUser[name](user, parseInput(name, data));
+  }
+
+  function run(name: string, caller: Caller, data: unknown): Promise<unknown> {
+    if (!isCallableName(name)) throw new AppError('not-found', 'There is no such function.');
+    if (!isGatewayCallable(name)) return runAsUser(name, caller, data);
+    authenticateGateway(ports)(caller);
+    return forGateway[name](parseInput(name, data));
+  }
+
+  return async (name: string, caller: Caller, data: unknown): Promise<unknown> => {
+    try {
+      // Firebase would send a date as `{}`, so results leave as plain JSON.
+      const result: unknown = JSON.parse(JSON.stringify(await run(name, caller, data)));
+      return result;
+    } catch (error) {
+      const expected = error instanceof AppError;
+      if (!expected || hasCode(error, 'internal', 'unknown', 'unavailable', 'deadline-exceeded')) {
+        ports.log.error('A function failed', { name, error: messageOf(error) });
+      }
+      throw expected ? error : new AppError('internal', 'Something went wrong on our side. Please try again.');
+    }
+  };
+}

@@ -1,0 +1,27 @@
+import type { Collection, Fields, Identified } from '#ports/collections.ts';
+import type { StorePort } from '#ports/server/store.ts';
+
+/** Also the most writes that are put in one transaction. */
+export const PAGE_SIZE = 400;
+
+/** A whole collection, a page at a time. */
+export async function* pagesOf<T extends Fields>(
+  store: StorePort,
+  collection: Collection<T>,
+): AsyncGenerator<Identified<T>[]> {
+  let after: string | undefined;
+  do {
+    const page = await store.page(collection, { after, limit: PAGE_SIZE });
+    if (page.length > 0) yield page;
+    after = page[PAGE_SIZE - 1]?.id;
+  } while (after !== undefined);
+}
+
+export async function removeAll(store: StorePort, collection: Collection<Fields>, documents: { id: string }[]) {
+  for (let start = 0; start < documents.length; start += PAGE_SIZE) {
+    await store.transact((transaction) => {
+      for (const { id } of documents.slice(start, start + PAGE_SIZE)) transaction.remove(collection, id);
+      return Promise.resolve();
+    });
+  }
+}

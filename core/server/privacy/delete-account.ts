@@ -1,0 +1,106 @@
+import {
+  authAttempts,
+  bookkeeping,
+  consents,
+  creditEntries,
+  customers,
+  mailingList,
+  mailQueue,
+  rateLimits,
+  untyped,
+  users,
+  userSubscriptions,
+} from '#ports/collections.ts';
+import { AppError, messageOf } from '#ports/errors.ts';
+import type { Bookkeeping } from '#ports/records/server-documents.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { addDays, addMs, MINUTE_MS } from '../../domain/calendar.ts';
+import { normalizeEmail } from '../../domain/email.ts';
+import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
+import { readBooks } from '../accounts/books.ts';
+import { fetchProviderState } from '../billing/provider-state.ts';
+import type { User } from '../caller.ts';
+import { prepareIfAbsent } from '../if-absent.ts';
+import { pagesOf, removeAll } from '../pages.ts';
+import { countCall } from '../rate-limit.ts';
+import { isDesktopSession } from '../sessions.ts';
+
+const FRESH_SIGN_IN_MS = 5 * MINUTE_MS;
+
+/** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
+export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promise<void> =>
+  store.transact(async (transaction) => {
+    const books = await readBooks(transaction, uid);
+    if (books.deletion) return;
+    const now = clock.billingNow();
+    const deletion = { requestedAt: now, finishedAt: null };
+    transaction.set(bookkeeping, uid, { ...books, deletion, syncVersion: books.syncVersion + 1, dueAt: now });
+  });
+
+async function endBilling({ payments, store, clock }: ServerPorts, uid: string, books: Bookkeeping): Promise<void> {
+  for (const customerId of books.customerIds) {
+    for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
+  }
+  // A payment whose webhook has not come yet is still owed its consent record, or its refund.
+  const state = await fetchProviderState(payments, uid, books.customerIds);
+  await store.transact(async (transaction) => {
+    const recordConsents = await prepareIfAbsent(transaction, consents, state.consents);
+    recordConsents();
+  });
+  const { duplicateIds } = reviewSubscriptions(state.subscriptions, books.duplicateIds, clock.billingNow());
+  for (const subscriptionId of duplicateIds) await payments.refundAndEnd(subscriptionId);
+  for (const customerId of books.customerIds) await payments.deleteCustomer(customerId);
+}
+
+async function removeData({ store, identity }: ServerPorts, uid: string, { customerIds }: Bookkeeping): Promise<void> {
+  // The account goes first, so that no spend can add an entry behind us.
+  await store.transact((transaction) => {
+    for (const collection of [userSubscriptions, users, rateLimits]) transaction.remove(collection, uid);
+    for (const customerId of customerIds) transaction.remove(customers, customerId);
+    return Promise.resolve();
+  });
+  const entries = untyped(creditEntries(uid).path);
+  for await (const page of pagesOf(store, entries)) await removeAll(store, entries, page);
+  await removeAll(store, mailQueue, await store.matching(mailQueue, 'uid', uid));
+  await removeAll(store, authAttempts, await store.matching(authAttempts, 'approvedBy', uid));
+  const email = (await identity.findByUid(uid))?.email;
+  if (email) await removeAll(store, mailingList, await store.matching(mailingList, 'email', normalizeEmail(email)));
+}
+
+/**
+ * Every step can be repeated, so a deletion that was cut short is simply run again.
+ * A token outlives its user by up to an hour, so a marker stays for a day and is removed after a second clean-up.
+ */
+export async function finishDeletion(ports: ServerPorts, uid: string): Promise<void> {
+  const books = await readBooks(ports.store, uid);
+  const { deletion } = books;
+  if (!deletion) return;
+  await endBilling(ports, uid, books);
+  await removeData(ports, uid, books);
+  await ports.identity.remove(uid);
+  await ports.store.transact((transaction) => {
+    const now = ports.clock.billingNow();
+    const finishedAt = deletion.finishedAt ?? now;
+    const dueAt = addDays(finishedAt, 1);
+    const marker = { ...books, customerIds: [], duplicateIds: [], deletion: { ...deletion, finishedAt }, dueAt };
+    if (now < dueAt) transaction.set(bookkeeping, uid, marker);
+    else transaction.remove(bookkeeping, uid);
+    return Promise.resolve();
+  });
+}
+
+export const deleteOwnAccount = (ports: ServerPorts) => async (user: User) => {
+  const { uid } = user;
+  if (isDesktopSession(user) || ports.clock.now() > addMs(user.signedInAt, FRESH_SIGN_IN_MS)) {
+    throw new AppError('permission-denied', 'Please sign in again to delete your account.');
+  }
+  await countCall(ports)(uid, 'deletion');
+  await beginDeletion(ports, uid);
+  try {
+    await finishDeletion(ports, uid);
+    return { success: true, message: 'Your account has been deleted.' };
+  } catch (error) {
+    ports.log.error('A deletion was cut short', { uid, error: messageOf(error) });
+    return { success: true, message: 'Your account is being deleted. There is nothing more you need to do.' };
+  }
+};

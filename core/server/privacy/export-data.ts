@@ -1,0 +1,69 @@
+import type { CallableInput, CallableOutput } from '#ports/callables.ts';
+import {
+  authAttempts,
+  bookkeeping,
+  consents,
+  creditEntries,
+  isDocumentId,
+  mailingList,
+  mailQueue,
+  rateLimits,
+  trialClaims,
+  users,
+  userSubscriptions,
+  type Fields,
+  type Identified,
+} from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
+import type { Identity } from '#ports/server/identity.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { trialClaimId, verifiedAddress } from '../accounts/open-account.ts';
+import { PAGE_SIZE, pagesOf } from '../pages.ts';
+import { countCall } from '../rate-limit.ts';
+
+type Ports = Pick<ServerPorts, 'store' | 'ids' | 'clock'>;
+
+const rows = (documents: Identified<Fields>[]): Fields[] => documents.map(({ id, data }) => ({ id, ...data }));
+
+/** Everything but the credit history. */
+async function recordsOf({ store, ids, clock }: Ports, user: Identity): Promise<Fields> {
+  const { uid, email, emailVerified, displayName, photoURL, providerIds, disabled, sessionsValidFrom } = user;
+  // What is filed under an address belongs only to someone who has shown that the address is theirs.
+  const address = verifiedAddress(user);
+  const signIns = await store.matching(authAttempts, 'approvedBy', uid);
+  return {
+    exportedAt: clock.now(),
+    identity: { uid, email, emailVerified, displayName, photoURL, providerIds, disabled, sessionsValidFrom },
+    profile: await store.get(users, uid),
+    subscription: await store.get(userSubscriptions, uid),
+    bookkeeping: await store.get(bookkeeping, uid),
+    consents: rows(await store.matching(consents, 'uid', uid)),
+    mail: rows(await store.matching(mailQueue, 'uid', uid)),
+    waitlist: address ? rows(await store.matching(mailingList, 'email', address)) : [],
+    trial: address && (await store.get(trialClaims, trialClaimId(ids, address))),
+    rateLimits: await store.get(rateLimits, uid),
+    // An attempt's id and token are each as good as a password.
+    desktopSignIns: signIns.map(({ data: { status, completedAt } }) => ({ status, completedAt })),
+  };
+}
+
+/** A long history does not fit one answer, so the browser asks page by page. */
+export const exportOwnData =
+  (ports: Ports) =>
+  async (user: Identity, input: CallableInput<'exportUserData'>): Promise<CallableOutput<'exportUserData'>> => {
+    const after = input?.cursor ?? undefined;
+    if (after === undefined) await countCall(ports)(user.uid, 'export');
+    else if (!isDocumentId(after)) throw new AppError('invalid-argument', 'cursor: Expected the last page’s cursor.');
+    const page = await ports.store.page(creditEntries(user.uid), { after, limit: PAGE_SIZE });
+    return {
+      records: after === undefined ? await recordsOf(ports, user) : null,
+      creditHistory: rows(page),
+      cursor: page[PAGE_SIZE - 1]?.id ?? null,
+    };
+  };
+
+export async function exportEverything(ports: Ports, user: Identity): Promise<Fields> {
+  const creditHistory: Fields[] = [];
+  for await (const page of pagesOf(ports.store, creditEntries(user.uid))) creditHistory.push(...rows(page));
+  return { ...(await recordsOf(ports, user)), creditHistory };
+}

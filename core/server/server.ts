@@ -1,0 +1,30 @@
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { audit } from './admin/audit.ts';
+import { businessStats } from './admin/stats.ts';
+import { deleteUser, describeUser, exportUser, grantCredits, resyncUser } from './admin/support.ts';
+import { listWaitlist, removeFromWaitlist } from './admin/waitlist.ts';
+import { receiveWebhook } from './billing/receive-webhook.ts';
+import { createDispatch } from './dispatch.ts';
+import { deliverMail } from './mail/deliver-mail.ts';
+import { sweep } from './sweep/sweep.ts';
+
+/** Everything that runs with trust. Cloud Functions, the local server, the command line and the tests all call this. */
+export const createServer = (ports: ServerPorts) => ({
+  dispatch: createDispatch(ports),
+  receiveWebhook: receiveWebhook(ports),
+  sweep: sweep(ports),
+  deliverMail: deliverMail(ports),
+  admin: {
+    describeUser: describeUser(ports),
+    grantCredits: grantCredits(ports),
+    resyncUser: resyncUser(ports),
+    exportUser: exportUser(ports),
+    deleteUser: deleteUser(ports),
+    audit: audit(ports),
+    listWaitlist: listWaitlist(ports),
+    removeFromWaitlist: removeFromWaitlist(ports),
+    stats: businessStats(ports),
+  },
+});
+
+export type Server = ReturnType<typeof createServer>;
