@@ -42,7 +42,11 @@ test('no word outside a boneyard is lost or repeated', () => {
 
 test('emphasis removes nothing but marks', () => {
   const unmarked = (text) => text.replace(/[*_\\]/g, '');
-  check(fc.property(anyText, (text) => unmarked(withoutEmphasis(text)) === unmarked(text)));
+  check(
+    fc.property(anyText, (text) => {
+      expect(unmarked(withoutEmphasis(text))).toBe(unmarked(text));
+    }),
+  );
 });
 
 test('line endings, a byte order mark and the form of accents change nothing', () => {

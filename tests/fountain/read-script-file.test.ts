@@ -55,7 +55,7 @@ test.each([
   ['draft.docx', 'is a word processor’s document', 'PK\x03\x04'],
   ['still.txt', 'is not a text file', Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')],
   ['zeros.txt', 'is not a text file', Buffer.alloc(64)],
-  ['utf-32.txt', 'is not a text file in UTF-8', Buffer.from('fffe000041000000', 'hex')],
+  ['utf-32.txt', 'is not a text file', Buffer.from('fffe000041000000', 'hex')],
   ['epic.fountain', 'is over 2 MB', 'a'.repeat(MAX_SCRIPT_BYTES + 1)],
   ['blank.txt', 'is empty', '\uFEFF \r\n'],
 ])('refuses %s, which %s', async (name, cause, content) => {

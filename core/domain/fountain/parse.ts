@@ -82,7 +82,8 @@ function addElement(elements: ScriptElement[], element: ScriptElement, blankLine
     last.text += `\n${element.text}`;
   } else {
     // Extra space between two paragraphs is the writer's own.
-    elements.push({ ...element, text: '\n'.repeat(blankLinesAbove - 1) + element.text });
+    element.text = '\n'.repeat(blankLinesAbove - 1) + element.text;
+    elements.push(element);
   }
 }
 

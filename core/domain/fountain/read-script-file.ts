@@ -40,7 +40,7 @@ export async function readScriptFile(file: ScriptFile): Promise<DecodedText> {
   );
   if (format) throw refusal(`is ${format.what}. ${EXPORT}`);
   if (tooLarge) throw refusal(`is over ${MAX_MEGABYTES} MB, the most that this page opens. Try a part of it.`);
-  if (!decoded) throw refusal('is not a text file in UTF-8, UTF-16 or Windows-1252. Open a .fountain or .txt file.');
+  if (!decoded) throw refusal('is not a text file: it holds binary data. Open a .fountain or .txt file in UTF-8.');
 
   // DOS ended its text files with Ctrl-Z.
   const text = normalizeText(decoded.text).replaceAll('\u001A', '');

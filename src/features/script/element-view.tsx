@@ -19,7 +19,8 @@ export function ElementView({ element }: { element: ScriptElement }) {
       return <SpeechView speech={element.speech} />;
     case 'dual-dialogue':
       return (
-        <div className={classes.dual} role="group" aria-label="Spoken at the same time">
+        <div className={classes.dual}>
+          <span className="visually-hidden">Spoken at the same time:</span>
           <SpeechView speech={element.left} />
           <SpeechView speech={element.right} />
         </div>

@@ -12,7 +12,7 @@ export const OutlineView = memo(function OutlineView({ elements, onJump }: Outli
   const { scenes, characters } = useMemo(() => outlineOf(elements), [elements]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a pane that scrolls must take the keyboard
-    <div className={classes.outline} role="region" aria-label="Outline" tabIndex={0}>
+    <section className={classes.outline} aria-label="Outline" tabIndex={0}>
       <div>
         <h3>Scenes ({scenes.length})</h3>
         {scenes.length === 0 && <p className={classes.hint}>None yet. A scene starts with INT. or EXT.</p>}
@@ -40,6 +40,6 @@ export const OutlineView = memo(function OutlineView({ elements, onJump }: Outli
           ))}
         </ul>
       </div>
-    </div>
+    </section>
   );
 });

@@ -15,7 +15,7 @@ const MARGIN_PX = 24;
 
 export const Preview = memo(function Preview({ elements, spot }: { elements: ScriptElement[]; spot: Spot }) {
   const passages = useMemo(() => splitPassages(elements), [elements]);
-  const pane = useRef<HTMLDivElement>(null);
+  const pane = useRef<HTMLElement>(null);
 
   useLayoutEffect(() => {
     if (pane.current) reveal(pane.current, passages, spot);
@@ -23,14 +23,14 @@ export const Preview = memo(function Preview({ elements, spot }: { elements: Scr
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a pane that scrolls must take the keyboard
-    <div ref={pane} className={classes.preview} role="region" aria-label="Formatted script" tabIndex={0}>
+    <section ref={pane} className={classes.preview} aria-label="Formatted script" tabIndex={0}>
       <ScriptSheet className={classes.sheet}>
         {passages.map((passage) => (
           <PassageView key={passage.key} passage={passage} />
         ))}
         {passages.length === 0 && <p className={classes.hint}>Start with a scene heading, like INT. KITCHEN - DAY</p>}
       </ScriptSheet>
-    </div>
+    </section>
   );
 });
 
