@@ -3,7 +3,9 @@ import { DEFAULT_PASSWORD_POLICY } from '#core/domain/password.ts';
 import type { PasswordPolicy } from '#ports/client/auth.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
+import { currentUser } from './current-user.ts';
 import { ACCOUNT_MESSAGES, failWith } from './messages.ts';
+import { signOut } from './sign-out.ts';
 
 type Ports = Pick<ClientPorts, 'auth' | 'log'>;
 
@@ -39,7 +41,9 @@ export const checkResetCode =
 export const resetPassword =
   ({ auth, log }: Ports) =>
   async (code: string, newPassword: NewPassword): Promise<void> => {
-    await auth
-      .resetPassword(code, confirmedPassword(newPassword))
-      .catch(failWith(log, 'Could not reset a password.', ACCOUNT_MESSAGES));
+    const password = confirmedPassword(newPassword);
+    const email = await checkResetCode({ auth, log })(code);
+    await auth.resetPassword(code, password).catch(failWith(log, 'Could not reset a password.', ACCOUNT_MESSAGES));
+    // The reset has revoked the account's sessions. This one would otherwise look alive until its next request.
+    if ((await currentUser(auth))?.email === email) await signOut({ auth, log })();
   };

@@ -27,14 +27,14 @@ interface Nobody {
 export type Session = SignedIn | Nobody;
 
 const nobody = { user: null, dbUser: null, token: null, profileFailed: false };
-export const LOADING_SESSION: Session = { ...nobody, authState: AuthState.LOADING };
+export const LOADING_SESSION: Nobody = { ...nobody, authState: AuthState.LOADING };
 const SIGNED_OUT_SESSION: Nobody = { ...nobody, authState: AuthState.SIGNED_OUT };
 
 /** Reports each change of who is signed in, of their profile and of their token. It starts as `LOADING_SESSION`. */
 export const watchSession =
   ({ auth, documents, log }: Pick<ClientPorts, 'auth' | 'documents' | 'log'>) =>
   (listener: (session: Session) => void): Unsubscribe => {
-    let session = LOADING_SESSION;
+    let session: Session = LOADING_SESSION;
     let stopProfile: Unsubscribe | null = null;
     // Each report from the auth service overtakes the work still running for the one before.
     let latestReport = 0;

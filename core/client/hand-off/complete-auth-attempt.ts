@@ -12,7 +12,7 @@ export type HandOff =
   | { state: 'success'; customToken: string }
   | { state: 'error'; message: string };
 
-const NOT_FOUND: HandOff = { state: 'error', message: 'Login Attempt Not Found. Please try again.' };
+export const NOT_FOUND: HandOff = { state: 'error', message: 'Login Attempt Not Found. Please try again.' };
 const FAILED: HandOff = { state: 'error', message: 'Error updating auth attempt. Please try again.' };
 
 /** The access rules judge expiry, by the server's clock. An attempt that they refuse is as good as gone. */

@@ -1,0 +1,36 @@
+import { Button } from '@mantine/core';
+import { Link, useLocation } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { useUseCases } from '#src/app/hooks.ts';
+import { useAction } from '#src/app/use-action.ts';
+import { AuthPage } from './parts/auth-page.tsx';
+import { EmailField } from './parts/fields.tsx';
+import { Form, Outcome } from './parts/form.tsx';
+
+const SENT = 'If that address has an account, a link is on its way. Check your inbox and your spam folder.';
+
+export default function ForgotPasswordPage() {
+  const send = useAction(useUseCases().sendPasswordReset);
+  const { search } = useLocation();
+
+  return (
+    <AuthPage
+      slug="INT. LOST AND FOUND - DAY"
+      title="Reset your password"
+      footer={
+        <>
+          Remembered it? <Link to={paths.signIn + search}>Log in</Link>
+        </>
+      }
+    >
+      <p>Enter the address you signed up with, and we will send you a link to set a new password.</p>
+      <Form onSubmit={(field) => send.run(field('email'))} busy={send.busy}>
+        <EmailField />
+        <Outcome error={send.error} success={send.done && SENT} />
+        <Button type="submit" loading={send.busy}>
+          Send reset link
+        </Button>
+      </Form>
+    </AuthPage>
+  );
+}

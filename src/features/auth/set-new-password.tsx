@@ -1,0 +1,49 @@
+import { Button } from '@mantine/core';
+import { Link } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { useUseCases } from '#src/app/hooks.ts';
+import { useAction } from '#src/app/use-action.ts';
+import { useResult } from '#src/app/use-result.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import { AuthPage } from './parts/auth-page.tsx';
+import { KnownEmail, NewPasswordFields, readNewPassword } from './parts/fields.tsx';
+import { Form, Outcome } from './parts/form.tsx';
+
+const SLUG = 'INT. LOCKSMITH - DAY';
+
+export function SetNewPassword({ code }: { code: string }) {
+  const { checkResetCode, resetPassword } = useUseCases();
+  const { result: email, error: linkError } = useResult(() => checkResetCode(code));
+  const reset = useAction(resetPassword);
+  const newLink = <Link to={paths.forgotPassword}>Send a new link</Link>;
+
+  if (reset.done) {
+    return (
+      <AuthPage slug={SLUG} title="Password changed">
+        <p>Use the new password from now on. You will need to sign in again on each of your devices.</p>
+        <Button component={Link} to={paths.profile}>
+          Log in
+        </Button>
+      </AuthPage>
+    );
+  }
+  return (
+    <AuthPage slug={SLUG} title="Set a new password" footer={(linkError ?? reset.error) && newLink}>
+      {linkError && <Notice tone="error">{linkError}</Notice>}
+      {!linkError && email === undefined && <p role="status">Checking your link...</p>}
+      {email !== undefined && (
+        <Form onSubmit={(field) => reset.run(code, readNewPassword(field))} busy={reset.busy}>
+          <p>
+            For <strong>{email}</strong>
+          </p>
+          <KnownEmail email={email} />
+          <NewPasswordFields label="New password" />
+          <Outcome error={reset.error} />
+          <Button type="submit" loading={reset.busy}>
+            Save password
+          </Button>
+        </Form>
+      )}
+    </AuthPage>
+  );
+}

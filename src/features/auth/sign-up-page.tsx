@@ -1,0 +1,64 @@
+import { Button, Checkbox, TextInput } from '@mantine/core';
+import { Link, useLocation } from 'react-router-dom';
+import { AuthState } from '#core/client/auth/session.ts';
+import { paths } from '#core/domain/paths.ts';
+import { useSession, useUseCases } from '#src/app/hooks.ts';
+import { useAction } from '#src/app/use-action.ts';
+import { AuthPage, Pair } from './parts/auth-page.tsx';
+import { EmailField, NewPasswordFields, readNewPassword } from './parts/fields.tsx';
+import { Form, Outcome, type ReadField } from './parts/form.tsx';
+import { Onward, PROFILE_FAILED } from './parts/onward.tsx';
+import { ProviderButtons, TermsLinks } from './parts/provider-buttons.tsx';
+
+export default function SignUpPage() {
+  const session = useSession();
+  const signUp = useAction(useUseCases().signUp);
+  const { search } = useLocation();
+
+  // The user is signed in before the name is saved and the mail is sent. Leaving then could lose both.
+  if (session.authState === AuthState.SIGNED_IN && !signUp.busy) return <Onward />;
+  const loading = session.authState === AuthState.LOADING;
+  const busy = signUp.busy || (signUp.done && loading);
+  const profileFailed = session.authState === AuthState.SIGNED_OUT && session.profileFailed && !busy;
+
+  const submit = (field: ReadField) =>
+    signUp.run({
+      firstName: field('firstName'),
+      lastName: field('lastName'),
+      email: field('email'),
+      ...readNewPassword(field),
+      acceptsTerms: field('terms') !== '',
+    });
+
+  return (
+    <AuthPage
+      slug="FADE IN:"
+      title="Create your account"
+      footer={
+        <>
+          Already have an account? <Link to={paths.signIn + search}>Log in</Link>
+        </>
+      }
+    >
+      <ProviderButtons verb="Sign up" disabled={busy || loading} />
+      <Form onSubmit={submit} busy={busy}>
+        <Pair>
+          <TextInput label="First Name" name="firstName" autoComplete="given-name" required withAsterisk={false} />
+          <TextInput label="Last Name" name="lastName" autoComplete="family-name" placeholder="Optional" />
+        </Pair>
+        <EmailField />
+        <NewPasswordFields label="Password" />
+        <Checkbox
+          name="terms"
+          label={
+            <>
+              I agree to the <TermsLinks />
+            </>
+          }
+        />
+        <Outcome error={signUp.error ?? (profileFailed ? PROFILE_FAILED : null)} />
+        <Button type="submit">{busy ? 'Creating Account...' : 'Continue'}</Button>
+      </Form>
+    </AuthPage>
+  );
+}
