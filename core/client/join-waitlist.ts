@@ -1,0 +1,33 @@
+import { normalizeEmail } from '#core/domain/email.ts';
+import { serverTime, type DocumentStorePort } from '#ports/client/document-store.ts';
+import { mailingList } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
+import { MAILING_LIST_LIMITS as LIMITS } from '#ports/records/client-documents.ts';
+
+/** Where the visitor was when they joined. */
+export interface Visit {
+  source: string;
+  params: string;
+  referrer: string | null;
+}
+
+function parseEmail(typed: string): string {
+  const email = normalizeEmail(typed);
+  if (!email.includes('@') || email.length > LIMITS.email) {
+    throw new AppError('invalid-argument', 'Invalid email address');
+  }
+  return email;
+}
+
+/** An overlong address bar or referrer is cut short, so that it never costs the visitor their place. */
+export const joinWaitlist =
+  (documents: DocumentStorePort) =>
+  async (email: string, { source, params, referrer }: Visit): Promise<void> => {
+    await documents.add(mailingList, {
+      email: parseEmail(email),
+      createdAt: serverTime,
+      source: source.slice(0, LIMITS.source),
+      params: params.slice(0, LIMITS.params),
+      referrer: referrer ? referrer.slice(0, LIMITS.referrer) : null,
+    });
+  };

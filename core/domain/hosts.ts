@@ -1,0 +1,21 @@
+import type { Settings } from '#ports/settings.ts';
+
+interface Address {
+  hostname: string;
+  search: string;
+}
+
+export type ProjectName = 'production' | 'development';
+
+const LOCALHOST = ['localhost', '127.0.0.1', '[::1]'];
+
+/** Which backend project a page talks to. */
+export function projectNameFor({ hostname, search }: Address, { development }: Settings): ProjectName {
+  const isDevelopment =
+    LOCALHOST.includes(hostname) || hostname === development.host || new URLSearchParams(search).has('dev');
+  return isDevelopment ? 'development' : 'production';
+}
+
+/** The real address with test data behind it, which a visitor has to be told. */
+export const isDevelopmentInDisguise = (address: Address, settings: Settings): boolean =>
+  address.hostname === settings.production.host && projectNameFor(address, settings) === 'development';

@@ -1,0 +1,83 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { build, createServer, mergeConfig, type InlineConfig } from 'vite';
+import { readSettings } from '#adapters/node/settings-file.ts';
+import { placeholderSettings, type Settings } from '#ports/settings.ts';
+import type { RenderedSite } from '#src/prerender.tsx';
+import { readBundle, type Bundle } from './bundle.ts';
+import { siteConfig, type BackendName } from './config.ts';
+import { composeDocument } from './document.ts';
+
+interface SiteOptions {
+  backend: BackendName;
+  outDir: string;
+  settings?: Settings;
+}
+
+function refusePlaceholders(settings: Settings): void {
+  const names = placeholderSettings(settings);
+  if (names.length === 0) return;
+  throw new Error(`A production build needs real values in settings.json for:\n  ${names.join('\n  ')}`);
+}
+
+function refuseForeignFolder(dir: string): void {
+  if (!existsSync(dir) || readdirSync(dir).length === 0 || existsSync(join(dir, 'shell.html'))) return;
+  throw new Error(`${dir} holds something other than a built site. Choose an empty or a new folder.`);
+}
+
+async function bundleInto(outDir: string, config: InlineConfig): Promise<Bundle> {
+  const result = await build(mergeConfig(config, { build: { outDir, emptyOutDir: true } }));
+  if (!('output' in result)) throw new Error('Vite did not return one bundle.');
+  return readBundle(result.output);
+}
+
+async function renderSite(config: InlineConfig): Promise<RenderedSite> {
+  const server = await createServer(
+    mergeConfig(config, {
+      server: { middlewareMode: true, ws: false, watch: null, preTransformRequests: false },
+      optimizeDeps: { noDiscovery: true },
+      // Keeps clear of the cache that a running development server depends on.
+      cacheDir: `${config.cacheDir}-prerender`,
+    }),
+  );
+  try {
+    const prerender = await server.ssrLoadModule('/prerender.tsx');
+    return await prerender.renderSite();
+  } finally {
+    await server.close();
+  }
+}
+
+async function write(file: string, content: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, content);
+}
+
+/** Builds and prerenders the site. A build that fails leaves the last good one in place. */
+export async function buildSite({ backend, outDir, settings = readSettings() }: SiteOptions): Promise<Bundle> {
+  const target = resolve(outDir);
+  if (backend === 'firebase') refusePlaceholders(settings);
+  refuseForeignFolder(target);
+
+  // Vite takes React's development or production code from this, whatever the mode.
+  process.env.NODE_ENV = 'production';
+  const config: InlineConfig = {
+    ...siteConfig(backend, settings),
+    configFile: false,
+    mode: 'production',
+    logLevel: 'warn',
+  };
+  const draft = `${target}.draft-${process.pid}`;
+  try {
+    const bundle = await bundleInto(draft, config);
+    const { pages, files } = await renderSite(config);
+    for (const page of pages) await write(join(draft, page.file), composeDocument(page, bundle, settings));
+    for (const [file, content] of Object.entries(files)) await write(join(draft, file), content);
+    await rm(target, { recursive: true, force: true });
+    await rename(draft, target);
+    return bundle;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import type { UserConfig } from 'vite';
+import type { Settings } from '#ports/settings.ts';
+import { subsetFonts } from './fonts.ts';
+import { inlineBeforePaint } from './inline-script.ts';
+import { CACHE_DIR, SOURCE_DIR } from './locations.ts';
+
+const BACKENDS = ['local', 'emulator', 'firebase'] as const;
+export type BackendName = (typeof BACKENDS)[number];
+
+export function parseBackend(name: string): BackendName {
+  const backend = BACKENDS.find((known) => known === name);
+  if (!backend) throw new Error(`Unknown backend "${name}". Choose one of: ${BACKENDS.join(', ')}.`);
+  return backend;
+}
+
+export const siteConfig = (backend: BackendName, settings: Settings): UserConfig => ({
+  root: SOURCE_DIR,
+  cacheDir: join(CACHE_DIR, 'vite'),
+  plugins: [react(), subsetFonts(), inlineBeforePaint()],
+  resolve: { alias: { '#backend': join(SOURCE_DIR, 'composition', `${backend}.tsx`) } },
+  define: { SETTINGS: JSON.stringify(settings) },
+  build: {
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    // What every page needs travels as one file, which compresses better than a dozen small ones.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shell', tags: ['$initial'] }] } } },
+  },
+});

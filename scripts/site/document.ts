@@ -1,0 +1,36 @@
+import type { Settings } from '#ports/settings.ts';
+import type { RenderedPage } from '#src/prerender.tsx';
+import type { Bundle } from './bundle.ts';
+import { FACES } from './fonts.ts';
+
+const ENTRY = 'index';
+/** The tags with which Vite loads the entry. Both would compete with the first paint. */
+const VITE_TAGS = /\s*<(script type="module"[^>]*><\/script|link rel="(stylesheet|modulepreload)"[^>]*)>/g;
+
+function fontPreloads({ assets }: Bundle): string[] {
+  return assets
+    .filter(({ names }) => Object.keys(FACES).some((face) => names.includes(`${face}.woff2`)))
+    .map(({ fileName }) => `<link rel="preload" href="/${fileName}" as="font" type="font/woff2" crossorigin>`);
+}
+
+/** One HTML file: the page's markup, its CSS inline, and the names of the scripts to fetch once it has painted. */
+export function composeDocument(page: RenderedPage, bundle: Bundle, { launched, production }: Settings): string {
+  const chunks = bundle.withImports(ENTRY, ...page.chunks);
+  const styles = [...new Set(chunks.flatMap((chunk) => [...(chunk.viteMetadata?.importedCss ?? [])]))];
+  const scripts = new Set([bundle.named(ENTRY), ...chunks].map(({ fileName }) => `/${fileName}`));
+  const head = [
+    page.head,
+    ...fontPreloads(bundle),
+    `<style>${styles.map((file) => bundle.text(file).trim()).join('')}</style>`,
+    // A disabled link is never fetched, and tells Vite's loader that the page has this CSS already.
+    ...styles.map((file) => `<link rel="stylesheet" href="/${file}" disabled>`),
+  ];
+  const waitlistHost = launched ? '' : ` data-waitlist-host="${production.host}"`;
+  return bundle
+    .text('index.html')
+    .replace(VITE_TAGS, '')
+    .replace(/>\s+</g, '><')
+    .replace('<html lang="en"', () => `<html lang="en"${waitlistHost} data-scripts="${[...scripts].join(' ')}"`)
+    .replace('</head>', () => `${head.join('')}</head>`)
+    .replace('<div id="root">', () => `<div id="root" data-prerendered="${page.prerendered}">${page.body}`);
+}

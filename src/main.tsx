@@ -1,0 +1,34 @@
+import './theme/global.css';
+import { StrictMode, startTransition } from 'react';
+import { createRoot, hydrateRoot } from 'react-dom/client';
+import { BrowserRouter } from 'react-router-dom';
+import { preloadRoute, SiteRoutes } from './routes.tsx';
+import { withoutTrailingSlash } from './shell/page-meta.ts';
+import { preloadOnIntent } from './shell/preload-on-intent.ts';
+
+const site = (
+  <StrictMode>
+    <BrowserRouter>
+      <SiteRoutes />
+    </BrowserRouter>
+  </StrictMode>
+);
+
+/** If the page's code does not arrive, React stays out and the HTML keeps working as it is. */
+async function start(root: HTMLElement): Promise<void> {
+  await preloadRoute(location.pathname);
+  if (root.dataset.prerendered === withoutTrailingSlash(location.pathname)) {
+    startTransition(() => void hydrateRoot(root, site));
+  } else {
+    createRoot(root).render(site);
+  }
+  preloadOnIntent(preloadRoute);
+}
+
+const root = document.getElementById('root');
+if (root) {
+  start(root).catch((error: unknown) => {
+    console.error('The page’s code did not load.', error);
+    document.documentElement.toggleAttribute('data-stalled', true);
+  });
+}

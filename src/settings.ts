@@ -1,0 +1,7 @@
+import type { Settings } from '#ports/settings.ts';
+
+/** Validated and written in by the build. */
+declare const SETTINGS: Settings;
+
+export const settings = SETTINGS;
+export const { brand } = settings;

@@ -1,0 +1,31 @@
+// The build inlines this in every page's head, where the CSP admits it by its hash. It reads settings
+// from attributes of <html>, so that the hash is the same for every deployment.
+import { waitlistApplies } from '../features/waitlist/waitlist-applies.ts';
+import { applyScheme } from '../theme/color-scheme.ts';
+
+/** A tab in the background never paints. */
+const LONGEST_WAIT_MS = 1000;
+
+const html = document.documentElement;
+
+applyScheme();
+html.toggleAttribute('data-waitlist', waitlistApplies(html.dataset.waitlistHost ?? null, location.search));
+
+let requested = false;
+
+function loadScripts(): void {
+  const [entry, ...imports] = html.dataset.scripts?.split(' ') ?? [];
+  if (requested || !entry) return;
+  requested = true;
+  const script = Object.assign(document.createElement('script'), { type: 'module', src: entry });
+  script.addEventListener('error', () => html.toggleAttribute('data-stalled', true));
+  const preloads = imports.map((href) => Object.assign(document.createElement('link'), { rel: 'modulepreload', href }));
+  document.head.append(script, ...preloads);
+}
+
+addEventListener('DOMContentLoaded', () => {
+  // A bare shell has nothing to show until its scripts run.
+  if (!document.getElementById('root')?.dataset.prerendered) return loadScripts();
+  setTimeout(loadScripts, LONGEST_WAIT_MS);
+  new PerformanceObserver(loadScripts).observe({ type: 'paint', buffered: true });
+});

@@ -1,0 +1,10 @@
+/** Fetches a page's code when a link to it is pointed at or focused, a moment before the click. */
+export function preloadOnIntent(preload: (pathname: string) => Promise<void>): void {
+  const onIntent = ({ target }: Event) => {
+    const link = target instanceof Element ? target.closest('a') : null;
+    // A failure is dealt with if the link is followed.
+    if (link?.origin === location.origin) preload(link.pathname).catch(() => undefined);
+  };
+  document.addEventListener('pointerover', onIntent);
+  document.addEventListener('focusin', onIntent);
+}
