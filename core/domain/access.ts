@@ -24,7 +24,8 @@ const MAX_TOKEN_LENGTH = 4096;
 const isAbsent = (value: unknown) => value === undefined || value === null;
 const isText = (value: unknown, maxLength: number): value is string =>
   typeof value === 'string' && value.length <= maxLength;
-const isSame = (a: unknown, b: unknown) => (a instanceof Date && b instanceof Date ? +a === +b : a === b);
+const isSame = (a: unknown, b: unknown) =>
+  a instanceof Date === b instanceof Date && JSON.stringify(a) === JSON.stringify(b);
 const isYounger = (time: unknown, ageMs: number, now: Date) => time instanceof Date && +now < +time + ageMs;
 
 const changesOnly = ({ before, after }: Request, ...fields: string[]) =>
