@@ -1,0 +1,80 @@
+import { HttpsError, onCall, onRequest, type Request } from 'firebase-functions/https';
+import { onSchedule } from 'firebase-functions/scheduler';
+import { cloudLog } from '#adapters/firebase-admin/log.ts';
+import type { Server } from '#core/server/server.ts';
+import {
+  CALLABLE_NAMES,
+  CALLABLE_REGION,
+  CALLABLE_TIMEOUT_MS,
+  GATEWAY_SECRET_HEADER,
+  MAX_REQUEST_BYTES,
+  type CallableName,
+} from '#ports/callables.ts';
+import { AppError, hasCode, isFunctionErrorCode, messageOf } from '#ports/errors.ts';
+import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
+import { WEBHOOK_FUNCTION } from './addresses.ts';
+import { SECRETS } from './container.ts';
+
+/** The desktop and the gateway call these, and neither can pass App Check. */
+const CALLED_OUTSIDE_A_BROWSER: CallableName[] = [
+  'createCustomToken',
+  'getUserSubscriptions',
+  'spendCredit',
+  'releaseCredit',
+];
+
+const COMMON = {
+  region: CALLABLE_REGION,
+  memory: '512MiB',
+  secrets: SECRETS,
+  timeoutSeconds: CALLABLE_TIMEOUT_MS / 1000,
+} as const;
+
+/** One sweep ends before the next begins. */
+const SWEEP = { ...COMMON, schedule: 'every 5 minutes', timeoutSeconds: 290, maxInstances: 1 };
+
+function bodyOf({ rawBody = Buffer.alloc(0) }: Partial<Request>): Buffer {
+  if (rawBody.length > MAX_REQUEST_BYTES) throw new AppError('invalid-argument', 'The request is too large.');
+  return rawBody;
+}
+
+/** Every function that is deployed, by name. `server` is first called by a request, when the secrets are there. */
+export function cloudFunctions(server: () => Server, { appCheck }: { appCheck: boolean }) {
+  const callable = (name: CallableName) =>
+    onCall<unknown>(
+      { ...COMMON, enforceAppCheck: appCheck && !CALLED_OUTSIDE_A_BROWSER.includes(name) },
+      async ({ auth, data, rawRequest }) => {
+        const caller = {
+          idToken: auth?.rawToken ?? null,
+          gatewaySecret: rawRequest.get(GATEWAY_SECRET_HEADER) ?? null,
+          origin: rawRequest.get('origin') ?? null,
+        };
+        try {
+          bodyOf(rawRequest);
+          return await server().dispatch(name, caller, data);
+        } catch (error) {
+          if (!(error instanceof AppError && isFunctionErrorCode(error.code))) throw error;
+          throw new HttpsError(error.code, error.message);
+        }
+      },
+    );
+
+  const webhook = onRequest(COMMON, async (request, response) => {
+    try {
+      if (request.method !== 'POST') throw new AppError('invalid-argument', 'A webhook is a POST.');
+      // The signature covers the bytes as they were sent, which the parsed body no longer is.
+      await server().receiveWebhook(bodyOf(request).toString(), request.get(WEBHOOK_SIGNATURE_HEADER) ?? '');
+      response.json({ received: true });
+    } catch (error) {
+      const refused = hasCode(error, 'invalid-argument');
+      if (!refused) cloudLog.error('A webhook failed, and will be sent again.', { error: messageOf(error) });
+      response.status(refused ? 400 : 500).json({ received: false });
+    }
+  });
+
+  return {
+    ...Object.fromEntries(CALLABLE_NAMES.map((name) => [name, callable(name)])),
+    [WEBHOOK_FUNCTION]: webhook,
+    sweep: onSchedule(SWEEP, async () => cloudLog.info('The sweep is done.', { ...(await server().sweep()) })),
+  };
+}

@@ -1,0 +1,41 @@
+import { initializeTestEnvironment } from '@firebase/rules-unit-testing';
+import { collection, deleteDoc, doc, getDoc, getDocs, serverTimestamp, setDoc, setLogLevel } from 'firebase/firestore';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { accessCases, withTimes } from '../access/cases.ts';
+import { adminFirestore, firestoreIsMissing, PROJECT_ID } from './support/services.ts';
+
+describe.skipIf(firestoreIsMissing)('firestore.rules', () => {
+  const clients = new Map();
+  let environment;
+
+  beforeAll(async () => {
+    setLogLevel('silent');
+    environment = await initializeTestEnvironment({ projectId: PROJECT_ID });
+    clients.set(undefined, environment.unauthenticatedContext().firestore());
+    for (const uid of ['mara', 'theo']) clients.set(uid, environment.authenticatedContext(uid).firestore());
+  });
+  afterAll(() => environment.cleanup());
+
+  function perform({ actor, operation, path, write }) {
+    const db = clients.get(actor?.uid);
+    if (operation === 'list') return getDocs(collection(db, path));
+    if (operation === 'get') return getDoc(doc(db, path));
+    if (operation === 'delete') return deleteDoc(doc(db, path));
+    return setDoc(doc(db, path), withTimes(write, new Date(), serverTimestamp()), { merge: true });
+  }
+
+  test.for(accessCases)('$name', async (row, { onTestFinished }) => {
+    if (row.operation !== 'list') {
+      const document = adminFirestore().doc(row.path);
+      onTestFinished(() => document.delete());
+      if (row.before) await document.create(withTimes(row.before, new Date(), new Date()));
+    }
+
+    const outcome = await perform(row).then(
+      () => 'allowed',
+      (error) => error.code,
+    );
+
+    expect(outcome).toBe(row.allowed ? 'allowed' : 'permission-denied');
+  });
+});
