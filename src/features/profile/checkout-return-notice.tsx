@@ -1,0 +1,34 @@
+import { Button } from '@mantine/core';
+import { brand } from '#src/settings.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import { Actions } from './parts/panel.tsx';
+import type { useCheckoutReturn } from './use-checkout-return.ts';
+
+interface CheckoutReturnNoticeProps extends ReturnType<typeof useCheckoutReturn> {
+  waitingTitle: string;
+  confirmation: string;
+}
+
+export function CheckoutReturnNotice({ stage, checkAgain, waitingTitle, confirmation }: CheckoutReturnNoticeProps) {
+  if (!stage) return null;
+  if (stage === 'confirmed') return <Notice tone="success">{confirmation}</Notice>;
+  return (
+    <Notice tone={stage === 'overdue' ? 'warning' : 'info'} title={waitingTitle}>
+      {stage === 'waiting' ? (
+        <p>We are confirming your payment, which usually takes a few seconds. This page updates by itself.</p>
+      ) : (
+        <>
+          <p>
+            Your payment has not been confirmed yet. If you paid, there is no need to pay again: this page updates as
+            soon as it is. For help, write to <a href={`mailto:${brand.supportEmail}`}>{brand.supportEmail}</a>.
+          </p>
+          <Actions>
+            <Button variant="default" size="sm" onClick={checkAgain}>
+              Check again
+            </Button>
+          </Actions>
+        </>
+      )}
+    </Notice>
+  );
+}

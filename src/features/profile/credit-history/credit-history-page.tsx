@@ -1,0 +1,38 @@
+import { HISTORY_LIMIT } from '#core/client/billing/credit-entries.ts';
+import { formatDate } from '#core/domain/format.ts';
+import { Sheet } from '#src/ui/sheet.tsx';
+import { Loaded } from '../parts/loaded.tsx';
+import { AccountPage } from '../parts/page.tsx';
+import { Aside, Empty } from '../parts/panel.tsx';
+import { type Column, Table } from '../parts/table.tsx';
+import { type Entry, useEntries } from '../use-entries.ts';
+import { signed } from '../wording.ts';
+import { Receipt } from './receipt.tsx';
+
+const COLUMNS: Column<Entry>[] = [
+  { heading: 'Date', cell: ({ data }) => formatDate(data.timestamp) },
+  { heading: 'Description', cell: ({ data }) => data.description },
+  { heading: 'Credits', cell: ({ data }) => signed(data.amount), alignEnd: true },
+  { heading: 'Receipt', cell: ({ data }) => data.source && <Receipt {...data.source} />, alignEnd: true },
+];
+
+export const CreditHistoryPage = () => (
+  <AccountPage title="Credit History" lead="Purchases, refills and corrections. What you spend is under Usage.">
+    <Loaded from={useEntries('watchCreditHistory')} waitingText="Loading credit history…">
+      {(entries) => (
+        <>
+          <Sheet>
+            {entries.length === 0 ? (
+              <Empty>You have no credit history yet.</Empty>
+            ) : (
+              <Table label="Credit history" columns={COLUMNS} rows={entries} />
+            )}
+          </Sheet>
+          {entries.length === HISTORY_LIMIT && (
+            <Aside>These are your latest {HISTORY_LIMIT}. For all of them, download your data in Settings.</Aside>
+          )}
+        </>
+      )}
+    </Loaded>
+  </AccountPage>
+);

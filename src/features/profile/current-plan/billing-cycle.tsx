@@ -1,0 +1,57 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { formatDate, formatMoney } from '#core/domain/format.ts';
+import { CURRENCY, PLANS } from '#core/domain/plans.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
+import type { PlanProps } from '../live-plan.tsx';
+import { Actions, Panel } from '../parts/panel.tsx';
+import { type Switch, SwitchDialog } from './switch-dialog.tsx';
+
+const { 'pro-monthly': monthly, 'pro-annual': annual } = PLANS;
+const dollars = (amountCents: number) => formatMoney(amountCents, CURRENCY);
+
+function switchOnOffer({ billingCycle, nextBillingCycle, currentPeriodEnd }: UserSubscription): Switch {
+  const periodEnd = formatDate(currentPeriodEnd);
+  if (billingCycle === 'monthly') {
+    return {
+      pricingId: 'pro-annual',
+      action: 'Switch to annual',
+      offer: `A year costs ${dollars(annual.amountCents)}, which saves ${dollars(12 * monthly.amountCents - annual.amountCents)}, and comes with priority support. You see the charge before you agree to it.`,
+      effect:
+        'Your year starts today, less the unused part of this month. Your credits and their refill date stay as they are.',
+    };
+  }
+  if (nextBillingCycle === 'monthly') {
+    return {
+      pricingId: 'pro-annual',
+      action: 'Stay on annual',
+      offer: `You switch to monthly billing on ${periodEnd}.`,
+      effect: `The switch to monthly is called off, and your next year starts on ${periodEnd}.`,
+    };
+  }
+  return {
+    pricingId: 'pro-monthly',
+    action: 'Switch to monthly',
+    offer: `Pay ${dollars(monthly.amountCents)} a month once your paid year ends on ${periodEnd}.`,
+    effect: `You keep ${annual.name} until ${periodEnd}, and monthly billing starts then.`,
+  };
+}
+
+export function BillingCycle({ plan: { userSubscription }, onChange }: PlanProps & { onChange: () => void }) {
+  // The dialog keeps the switch that was clicked, whatever a live update puts on offer meanwhile.
+  const [chosen, setChosen] = useState<Switch | null>(null);
+  if (userSubscription.cancelAtPeriodEnd || userSubscription.status === 'past_due') return null;
+  const onOffer = switchOnOffer(userSubscription);
+
+  return (
+    <Panel title="Billing cycle">
+      <p>{onOffer.offer}</p>
+      <Actions>
+        <Button variant="default" onClick={() => setChosen(onOffer)}>
+          {onOffer.action}
+        </Button>
+      </Actions>
+      {chosen && <SwitchDialog {...chosen} onSwitched={onChange} onClose={() => setChosen(null)} />}
+    </Panel>
+  );
+}

@@ -1,0 +1,35 @@
+import { Button } from '@mantine/core';
+import { Notice } from '#src/ui/notice.tsx';
+import { Actions } from './panel.tsx';
+import { useNewTab } from './use-new-tab.ts';
+
+interface NewTabButtonProps {
+  label: string;
+  fallbackLabel: string;
+  fetchUrl: () => Promise<string>;
+  onReturn?: () => void;
+}
+
+export function NewTabButton({ label, fallbackLabel, fetchUrl, onReturn }: NewTabButtonProps) {
+  const { open, busy, error, url } = useNewTab(fetchUrl, onReturn);
+  return (
+    <>
+      <Actions>
+        <Button loading={busy} onClick={open}>
+          {label}
+        </Button>
+        <output>
+          {url && (
+            <>
+              No new tab?{' '}
+              <a href={url} target="_blank" rel="noreferrer">
+                {fallbackLabel}
+              </a>
+            </>
+          )}
+        </output>
+      </Actions>
+      {error && <Notice tone="error">{error}</Notice>}
+    </>
+  );
+}

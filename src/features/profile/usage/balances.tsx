@@ -1,0 +1,50 @@
+import { formatDate } from '#core/domain/format.ts';
+import { daysUntil, usagePeriodStart } from '#core/domain/usage.ts';
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import { brand } from '#src/settings.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import type { PlanProps } from '../live-plan.tsx';
+import { Figures } from '../parts/figures.tsx';
+import { Aside, Panel } from '../parts/panel.tsx';
+import { counted, formatCount } from '../wording.ts';
+import { UsageBar } from './usage-bar.tsx';
+
+function refillNote({ userSubscription, creditSummary: { nextResetDate }, asOf }: SubscriptionOverview): string {
+  const { status, cancelAtPeriodEnd, currentPeriodEnd } = userSubscription;
+  const when = `on ${formatDate(nextResetDate)}, in ${counted(daysUntil(nextResetDate, asOf), 'day')}`;
+  if (status === 'past_due') return 'Plan credits refill once your renewal is paid.';
+  if (status === 'trialing') return `Trial credits give way to Free’s ${when}.`;
+  if (cancelAtPeriodEnd && nextResetDate >= currentPeriodEnd) return `Pro’s credits give way to Free’s ${when}.`;
+  if (nextResetDate <= asOf) return 'Plan credits refill once your renewal is paid, usually within the hour.';
+  return `Plan credits refill ${when}. Unused ones do not roll over.`;
+}
+
+export function Balances({ plan }: PlanProps) {
+  const { planCredits, bonusCredits, totalAvailable, nextResetDate } = plan.creditSummary;
+  const { status, credits } = plan.userSubscription;
+  const period = status !== 'trialing' && (
+    <Aside>
+      {formatDate(usagePeriodStart(nextResetDate))} to {formatDate(nextResetDate)}
+    </Aside>
+  );
+
+  return (
+    <Panel title="Credits" aside={period}>
+      <UsageBar planCredits={credits.planCredits} />
+      <Figures
+        size="large"
+        figures={[
+          { label: 'Plan credits', value: formatCount(planCredits) },
+          { label: 'Add-on credits', value: formatCount(bonusCredits) },
+          { label: 'Total available', value: formatCount(totalAvailable) },
+        ]}
+      />
+      <p>{refillNote(plan)}</p>
+      {totalAvailable === 0 && (
+        <Notice tone="warning">
+          You are out of credits, so {brand.assistantName} is paused. {brand.editorName} works as ever.
+        </Notice>
+      )}
+    </Panel>
+  );
+}
