@@ -1,0 +1,69 @@
+import type Stripe from 'stripe';
+import { AppError } from '#ports/errors.ts';
+import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
+import { emptyIfDeleted } from './deleted-customers.ts';
+import { unlessAlready } from './errors.ts';
+import { everyPage, PAGE } from './objects.ts';
+import { priceIdFor } from './prices.ts';
+
+type SubscriptionOrder = Parameters<PaymentsPort['openSubscriptionCheckout']>[0];
+type PackOrder = Parameters<PaymentsPort['openPackCheckout']>[0];
+
+const saleOf = async (stripe: Stripe, lookupKey: Offer['lookupKey']): Promise<Stripe.Checkout.SessionCreateParams> => ({
+  line_items: [{ price: await priceIdFor(stripe, lookupKey), quantity: 1 }],
+  metadata: { offer: lookupKey },
+  allowed_payment_method_types: ['card'],
+  // New accounts can have both on. One makes Stripe the seller and forbids custom text, the other changes the price.
+  managed_payments: { enabled: false },
+  adaptive_pricing: { enabled: false },
+});
+
+export const isPackCheckout = (session: Stripe.Checkout.Session): boolean =>
+  session.mode === 'payment' && session.metadata?.offer === 'credit-pack';
+
+const unusable = () => new AppError('internal', 'The payment provider did not open a checkout.');
+
+/** With no customer, it shows whether the account can open such a checkout at all. */
+export async function openSubscriptionCheckout(
+  stripe: Stripe,
+  order: Omit<SubscriptionOrder, 'customerId'> & { customerId?: string },
+): Promise<{ sessionId: string; clientSecret: string }> {
+  const session = await stripe.checkout.sessions.create({
+    ...(await saleOf(stripe, order.pricingId)),
+    customer: order.customerId,
+    mode: 'subscription',
+    ui_mode: 'embedded_page',
+    return_url: order.returnUrl,
+    consent_collection: { terms_of_service: 'required' },
+    custom_text: { terms_of_service_acceptance: { message: order.consentWording } },
+    // Only in this mode can a switch to annual start a new year and also charge exactly what was quoted.
+    // The flexible mode needs `billing_cycle_anchor` for the first, which rules out `proration_date`.
+    subscription_data: { billing_mode: { type: 'classic' } },
+  });
+  if (!session.client_secret) throw unusable();
+  return { sessionId: session.id, clientSecret: session.client_secret };
+}
+
+export async function openPackCheckout(stripe: Stripe, order: PackOrder): Promise<{ sessionId: string; url: string }> {
+  const session = await stripe.checkout.sessions.create({
+    ...(await saleOf(stripe, 'credit-pack')),
+    customer: order.customerId,
+    mode: 'payment',
+    ui_mode: 'hosted_page',
+    success_url: order.successUrl,
+    cancel_url: order.cancelUrl,
+  });
+  if (!session.url) throw unusable();
+  return { sessionId: session.id, url: session.url };
+}
+
+export async function listOpenCheckouts(stripe: Stripe, customer: string): Promise<string[]> {
+  const list = everyPage(stripe.checkout.sessions.list({ customer, status: 'open', ...PAGE }));
+  return (await emptyIfDeleted(stripe, customer, list)).map((session) => session.id);
+}
+
+export const expireCheckout = (stripe: Stripe, sessionId: string): Promise<void> =>
+  unlessAlready(
+    stripe.checkout.sessions.expire(sessionId),
+    async () => (await stripe.checkout.sessions.retrieve(sessionId)).status !== 'open',
+  );

@@ -1,0 +1,71 @@
+import type Stripe from 'stripe';
+import * as v from 'valibot';
+import { AppError } from '#ports/errors.ts';
+import { isMissing } from './errors.ts';
+import { idOf } from './objects.ts';
+
+/** Every event after which a customer's billing can read differently. */
+export const WEBHOOK_EVENTS: Stripe.WebhookEndpointCreateParams.EnabledEvent[] = [
+  'charge.dispute.closed',
+  'charge.dispute.created',
+  'charge.dispute.updated',
+  'charge.refunded',
+  'checkout.session.async_payment_failed',
+  'checkout.session.async_payment_succeeded',
+  'checkout.session.completed',
+  'customer.deleted',
+  'customer.subscription.created',
+  'customer.subscription.deleted',
+  'customer.subscription.updated',
+  'invoice.paid',
+  'invoice.payment_failed',
+  'invoice.voided',
+  'subscription_schedule.released',
+  'subscription_schedule.updated',
+];
+
+/** An event has the shape of its endpoint's API version, and these ids are in the same place in every one. */
+const EventIds = v.object({
+  data: v.object({
+    object: v.object({
+      object: v.optional(v.string()),
+      id: v.optional(v.string()),
+      customer: v.nullish(v.string()),
+      charge: v.nullish(v.string()),
+    }),
+  }),
+});
+
+export interface SignedEvent {
+  rawBody: string;
+  signature: string;
+  secret: string | null;
+}
+
+async function verify(stripe: Stripe, { rawBody, signature, secret }: SignedEvent): Promise<unknown> {
+  if (!secret) throw new AppError('invalid-argument', 'No webhook secret is set, so no webhook can be trusted.');
+  try {
+    return await stripe.webhooks.constructEventAsync(rawBody, signature, secret);
+  } catch {
+    throw new AppError('invalid-argument', 'The webhook signature is not valid.');
+  }
+}
+
+async function customerOfCharge(stripe: Stripe, chargeId: string): Promise<string | null> {
+  try {
+    const { customer } = await stripe.charges.retrieve(chargeId);
+    return customer && idOf(customer);
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
+}
+
+export async function readWebhook(stripe: Stripe, signed: SignedEvent): Promise<{ customerId: string } | null> {
+  const event = v.safeParse(EventIds, await verify(stripe, signed));
+  if (!event.success) return null;
+  const { object: kind, id, customer, charge } = event.output.data.object;
+  // A dispute names its charge and not its customer.
+  const customerId = kind === 'customer' ? id : (customer ?? (charge && (await customerOfCharge(stripe, charge))));
+  return customerId ? { customerId } : null;
+}
