@@ -33,9 +33,9 @@ const rules: IConfiguration = {
     allow('^core/', ['^ports/', '^core/domain/', packages('valibot')]),
     allow('^core/(client|server)/', ['^core/$1/']),
 
-    allow('^adapters/', ['^ports/', '^adapters/[^/]+$', CONTAINER, packages('valibot')]),
+    allow('^adapters/', ['^ports/', '^adapters/(shared/|tokens\\.ts)', CONTAINER, packages('valibot')]),
     allow('^adapters/([^/]+)/', ['^adapters/$1/']),
-    allowNode('^adapters/(node|memory|sqlite|smtp|stripe|firebase-admin)/'),
+    allowNode(['^adapters/(node|memory|sqlite|smtp|stripe|firebase-admin)/', '^adapters/[^/]+/node-']),
     ...Object.entries(SDKS).map(([folder, sdk]) => allow(`^adapters/${folder}/`, [packages(...sdk)])),
 
     allow('^src/', ['^src/', '^core/(client|domain)/', UI_PACKAGES]),
@@ -43,6 +43,7 @@ const rules: IConfiguration = {
     allow(BROWSER_ROOT, [
       '^ports/',
       '^adapters/(tokens\\.ts|(browser|firebase|http)/)',
+      '^adapters/memory/payments/page-paths\\.ts',
       CONTAINER,
       packages('@stripe', 'valibot'),
     ]),

@@ -1,0 +1,26 @@
+// Installs the packages if any is missing or has another version than the lock file's.
+// Plain JavaScript, since Node 24 is one of those packages.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+
+const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
+
+const isInstalled = ([folder, { version }]) =>
+  existsSync(`${folder}/package.json`) && readJson(`${folder}/package.json`).version === version;
+
+const required = Object.entries(readJson('package-lock.json').packages).filter(
+  ([folder, { optional }]) => folder !== '' && !optional,
+);
+
+// npm's own install ends by running this script again, through `prepare`.
+if (!process.env.COLD_OPEN_INSTALLING && !required.every(isInstalled)) {
+  console.error('Installing packages. The first time takes a minute or two.');
+  // Whatever the outer npm command was told, this install is local, whole and real.
+  const flags = '--include=dev --no-save --no-global --location=project --no-dry-run --prefix=. --loglevel=error';
+  const { status } = spawnSync(`npm install ${flags}`, {
+    shell: true,
+    stdio: ['ignore', process.stderr, process.stderr],
+    env: { ...process.env, COLD_OPEN_INSTALLING: 'true' },
+  });
+  process.exitCode = status ?? 1;
+}

@@ -1,0 +1,64 @@
+// `npm test` runs every stage. `npm test -- lint unit` runs those named.
+import { messageOf } from '#ports/errors.ts';
+import { installChromiumIfMissing } from './test/install-chromium.ts';
+import { combine, summarize, verdict, type Outcome } from './test/outcome.ts';
+import { check, playwright, succeeds, vitest } from './test/runners.ts';
+
+async function build(): Promise<void> {
+  if (!(await succeeds(process.execPath, ['scripts/build.ts']))) throw new Error('The build failed.');
+}
+
+async function browser(): Promise<Outcome> {
+  await installChromiumIfMissing();
+  await build();
+  return playwright('local');
+}
+
+async function firebase(): Promise<Outcome> {
+  await installChromiumIfMissing();
+  const { startEmulators } = await import('./emulators.ts');
+  const { env, hasFirestore, stop } = await startEmulators();
+  try {
+    const suites = await vitest('emulated', env);
+    const journeys = hasFirestore
+      ? await playwright('firebase', env)
+      : verdict('Every browser test on Firebase: no Firestore emulator. See docs/development.md.', 'skipped');
+    return combine([suites, journeys]);
+  } finally {
+    await stop();
+  }
+}
+
+const STAGES = new Map<string, () => Promise<Outcome>>([
+  ['format', () => check('format:check')],
+  ['lint', () => check('lint')],
+  ['types', () => check('typecheck')],
+  ['imports', () => check('imports')],
+  ['unit', () => vitest('unit')],
+  ['package', () => vitest('package')],
+  ['browser', browser],
+  ['firebase', firebase],
+]);
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !STAGES.has(name));
+if (unknown !== undefined) {
+  console.error(`error: There is no stage "${unknown}". Choose from: ${[...STAGES.keys()].join(', ')}.`);
+  process.exit(2);
+}
+
+// By way of exit, whose handlers stop whatever a stage has started.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+
+const outcomes: Outcome[] = [];
+for (const [name, run] of STAGES) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  console.log(`\n======== ${name} ========`);
+  const startedMs = performance.now();
+  outcomes.push(await run().catch((error) => verdict(`${name}: ${messageOf(error)}`, 'failed')));
+  console.log(`${name} took ${Math.round((performance.now() - startedMs) / 1000)} s`);
+}
+
+const total = combine(outcomes);
+console.log(summarize(total));
+process.exitCode = total.failed.length > 0 ? 1 : 0;
