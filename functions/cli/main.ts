@@ -1,11 +1,14 @@
 import { Command } from 'commander';
 import { messageOf } from '#ports/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerDesktop } from './desktop.ts';
 
 const program = new Command('cold-open')
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the commands and their options.');
+
+registerDesktop(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

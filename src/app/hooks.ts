@@ -5,7 +5,7 @@ import { RootContext } from './app-provider.tsx';
 function useRoot() {
   const root = use(RootContext);
   if (!root) throw new Error('This page must be rendered inside <AppProvider>.');
-  return use(root);
+  return root;
 }
 
 export const useUseCases = () => useRoot().useCases;

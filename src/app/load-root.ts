@@ -7,7 +7,11 @@ async function importRoot() {
 
 export type Root = Awaited<ReturnType<typeof importRoot>>;
 
-let root: Promise<Root> | undefined;
+let root: Promise<Root | null> | undefined;
 
-/** Fetches the container and the backend's SDKs, which no marketing page needs. */
-export const loadRoot = (): Promise<Root> => (root ??= importRoot());
+/** Fetches the container and the backend's SDKs, which no marketing page needs. It gives `null` if that fails. */
+export const loadRoot = (): Promise<Root | null> =>
+  (root ??= importRoot().catch((error: unknown) => {
+    console.error('The application failed to start.', error);
+    return null;
+  }));

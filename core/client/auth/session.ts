@@ -53,7 +53,7 @@ export const watchSession =
     const followProfile = (uid: string) =>
       documents.watch(users, uid, {
         next(dbUser) {
-          if (dbUser && session.user?.uid === uid) publish({ ...session, dbUser });
+          if (dbUser && session.user && session.user.uid === uid) publish({ ...session, dbUser });
         },
         error: logFailure(log, 'The profile stopped updating.'),
       });

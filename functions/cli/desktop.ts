@@ -1,0 +1,102 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { hasCode, type ErrorCode } from '#ports/errors.ts';
+import { Task } from '#ports/records/account.ts';
+import type { DesktopOptions } from '../desktop/backends.ts';
+import type * as commands from '../desktop/commands.ts';
+import type { Desktop } from '../desktop/root.ts';
+
+const EXIT = { notSignedIn: 3, outOfCredits: 4 };
+const SESSION_ENDED: ErrorCode[] = ['unauthenticated', 'auth/user-token-expired', 'auth/user-disabled'];
+
+const DEFAULT_SESSION_FILE = join(
+  process.env.XDG_CONFIG_HOME || join(homedir(), '.config'),
+  'cold-open',
+  'desktop.json',
+);
+
+function parseOrigin(typed: string): string {
+  const url = URL.parse(typed);
+  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url.origin;
+  throw new InvalidArgumentError('Expected an address such as http://localhost:4173.');
+}
+
+function fail(message: string, exitCode: number) {
+  console.error(`error: ${message}`);
+  process.exitCode = exitCode;
+}
+
+/** The action of one subcommand: connects, runs it, and gives the refusals that a script can act on their own codes. */
+const action =
+  <Options>(pick: (all: typeof commands) => (desktop: Desktop, options: Options) => Promise<void>) =>
+  async (options: Options, command: Command) => {
+    const [{ openDesktop }, all] = await Promise.all([import('../desktop/root.ts'), import('../desktop/commands.ts')]);
+    const desktop = await openDesktop(command.optsWithGlobals<DesktopOptions>());
+    try {
+      await pick(all)(desktop, options);
+    } catch (error) {
+      if (command.name() !== 'login' && hasCode(error, ...SESSION_ENDED)) {
+        fail('You are not signed in. Run: cold-open desktop login', EXIT.notSignedIn);
+      } else if (command.name() === 'spend' && hasCode(error, 'resource-exhausted')) {
+        fail(error.message, EXIT.outOfCredits);
+      } else {
+        throw error;
+      }
+    } finally {
+      await desktop.close();
+    }
+  };
+
+export function registerDesktop(program: Command): void {
+  const desktop = program
+    .command('desktop')
+    .description('sign in and spend credits as the desktop app does')
+    .configureHelp({ showGlobalOptions: true })
+    .addOption(
+      new Option('--backend <name>', 'what the site runs on')
+        .choices(['local', 'emulator', 'firebase'])
+        .default('local')
+        .env('DESKTOP_BACKEND'),
+    )
+    .addOption(
+      new Option('--site <url>', 'where the site is served, if not at the usual address')
+        .argParser(parseOrigin)
+        .env('DESKTOP_SITE'),
+    )
+    .addOption(
+      new Option('--session-file <file>', 'where the sign-in is kept')
+        .default(DEFAULT_SESSION_FILE, '~/.config/cold-open/desktop.json')
+        .env('DESKTOP_SESSION_FILE'),
+    )
+    .addHelpText(
+      'after',
+      `\nExit codes: 0 done, 1 failed, ${EXIT.notSignedIn} not signed in, ${EXIT.outOfCredits} out of credits.`,
+    );
+
+  desktop
+    .command('login')
+    .description('sign in through the browser, or with a token from the token page')
+    .option('--token [token]', 'use this token, or without a value read it from standard input')
+    .option('--no-open', 'print the address without opening a browser')
+    .action(action((all) => all.login));
+
+  desktop
+    .command('status')
+    .description('show the account, its plan and its credits')
+    .option('--json', 'print JSON')
+    .action(action((all) => all.status));
+
+  desktop
+    .command('spend')
+    .description('spend one credit, as a request to the assistant does')
+    .addOption(new Option('--task <task>', 'what the credit is for').choices(Task.options))
+    .option('--request-id <id>', 'an id is charged once, however often it is sent (default: a new one)')
+    .option('--json', 'print JSON')
+    .action(action((all) => all.spend));
+
+  desktop
+    .command('logout')
+    .description('forget the sign-in on this computer')
+    .action(action((all) => all.logout));
+}
