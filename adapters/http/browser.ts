@@ -86,3 +86,11 @@ export const browserOptions = (): HttpClientOptions => ({
   chooseAccount,
   connectionBudget,
 });
+
+const CheckoutSettings = v.object({ stripePublishableKey: v.nullable(v.string()) });
+
+/** `null` when the server uses sandbox payments. */
+export async function fetchStripeKey(): Promise<string | null> {
+  const response = await fetch(API_PATHS.checkoutSettings);
+  return v.parse(CheckoutSettings, await response.json()).stripePublishableKey;
+}

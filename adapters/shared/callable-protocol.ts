@@ -16,6 +16,7 @@ export const API_PATHS = {
   documents: '/api/documents',
   listen: '/api/documents/listen',
   accountChooser: '/sandbox/accounts',
+  checkoutSettings: '/sandbox/api/checkout',
 } as const;
 
 /** A listening connection that stays silent for several of these is dead. */

@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { can, type Actor, type Operation } from '#core/domain/access.ts';
 import { isServerTime } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import { creditEntries, documentPath, isDocumentId, untyped, type Fields } from '#ports/collections.ts';
@@ -8,6 +7,8 @@ import { EntryType } from '#ports/records/credit-entry.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { ChangeFeedPort } from '#ports/server/store.ts';
 import { toDate } from '#ports/timestamp.ts';
+import { can, type Actor, type Operation } from '../domain/access.ts';
+import { authenticateUser } from './caller.ts';
 
 const MAX_ENTRIES = 1000;
 
@@ -53,19 +54,16 @@ function withDates(written: Fields, now: Date): Fields {
   return Object.fromEntries(Object.entries(written).map(([name, value]) => [name, read(value)]));
 }
 
-type Ports = Pick<ServerPorts, 'store' | 'identity' | 'clock' | 'ids'> & { changeFeed: ChangeFeedPort };
+type Ports = Pick<ServerPorts, 'store' | 'identity' | 'clock' | 'ids' | 'config'> & { changeFeed: ChangeFeedPort };
 
 export type ClientDocuments = ReturnType<typeof clientDocuments>;
 
 /** What Firestore does for a client, for the backends without it: reads, writes and listeners under the rules. */
-export function clientDocuments({ store, changeFeed, identity, clock, ids }: Ports) {
-  async function actorOf(idToken: string | null): Promise<Actor> {
-    if (idToken === null) return null;
-    const { uid, signedInAt } = await identity.verifyIdToken(idToken);
-    const user = await identity.findByUid(uid);
-    if (user && !user.disabled && signedInAt >= user.sessionsValidFrom) return { uid };
-    throw new AppError('unauthenticated', 'Please sign in again.');
-  }
+export function clientDocuments(ports: Ports) {
+  const { store, changeFeed, clock, ids } = ports;
+
+  const actorOf = async (idToken: string | null): Promise<Actor> =>
+    idToken === null ? null : authenticateUser(ports)({ idToken, gatewaySecret: null, origin: null });
 
   const pathOf = (request: Read) =>
     request.operation === 'get' ? documentPath(request.collection, request.id) : creditEntries(request.uid).path;

@@ -1,12 +1,15 @@
 import { Command } from 'commander';
 import { messageOf } from '#ports/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerServe } from './serve.ts';
 import { registerDesktop } from './desktop.ts';
 
 const program = new Command('cold-open')
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the commands and their options.');
+
+registerServe(program);
 
 registerDesktop(program);
 

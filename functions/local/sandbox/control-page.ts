@@ -1,0 +1,93 @@
+import { html } from 'hono/html';
+import type { ReceivedMail } from '#adapters/memory/mailbox.ts';
+import type { SandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
+import { formatMoney } from '#core/domain/format.ts';
+import { CURRENCY } from '#core/domain/plans.ts';
+import type { Services } from '../services.ts';
+import { MAX_STEP_DAYS, refundablePacks, subscribers } from './controls.ts';
+import { page, SANDBOX_PATH, type Html } from './layout.ts';
+
+const MAILS_SHOWN = 50;
+const CLOCK_STEPS = { '1 day': 1, '1 week': 7, '32 days': 32, '1 year': 366 };
+
+export const NOTICES = new Map([
+  ['advance-clock', 'The billing clock has moved.'],
+  ['fail-next-renewal', 'The next renewal will fail.'],
+  ['refund-pack', 'The pack has been refunded.'],
+]);
+
+const formatTime = (date: Date) => date.toLocaleString('en-US', { dateStyle: 'long', timeStyle: 'long' });
+
+const control = (name: string, content: Html): Html =>
+  html`<form class="row" method="post" action="${SANDBOX_PATH}/${name}">${content}</form>`;
+
+const listOr = (items: Html[], empty: string) => (items.length > 0 ? items : html`<p class="soft">${empty}</p>`);
+
+const clockSection = (billingNow: Date): Html =>
+  html`<h2>Billing clock</h2>
+    <p>It is <strong>${formatTime(billingNow)}</strong> for plans, renewals and refills. Sign-ins keep real time.</p>
+    ${control(
+      'advance-clock',
+      html`${Object.entries(CLOCK_STEPS).map(([label, days]) => html`<button name="days" value="${days}">+ ${label}</button>`)}`,
+    )}
+    ${control(
+      'advance-clock',
+      html`<label for="days">Days</label>
+        <input id="days" name="days" type="number" min="0" max="${MAX_STEP_DAYS}" step="any" required />
+        <button>Move the clock</button>`,
+    )}`;
+
+function paymentSections(payments: SandboxPayments): Html {
+  const renewals = subscribers(payments).map(({ email, cardDeclines }) =>
+    control(
+      'fail-next-renewal',
+      cardDeclines
+        ? html`<span>${email}</span> The card is declined until it is updated in the portal.`
+        : html`<span>${email}</span> <button name="email" value="${email}">Fail the next renewal</button>`,
+    ),
+  );
+  const packs = refundablePacks(payments).map(({ id, email, paidAt, refundableCents }) =>
+    control(
+      'refund-pack',
+      html`<span>${email}, ${formatTime(paidAt)}</span>
+        <input type="hidden" name="email" value="${email}" />
+        <button name="chargeId" value="${id}">Refund ${formatMoney(refundableCents, CURRENCY)}</button>`,
+    ),
+  );
+  return html`<h2>Renewals</h2>
+    ${listOr(renewals, 'Nobody has a subscription yet.')}
+    <h2>Credit packs</h2>
+    ${listOr(packs, 'There is no pack to refund.')}`;
+}
+
+/** Splitting on a captured pattern puts the links at the odd places. */
+const withLinks = (text: string) =>
+  text
+    .split(/(https?:\/\/\S*[^\s.,;:)])/)
+    .map((part, index) => (index % 2 ? html`<a href="${part}">${part}</a>` : part));
+
+const mailArticle = ({ to, subject, text, receivedAt }: ReceivedMail): Html =>
+  html`<article>
+    <h3>${subject}</h3>
+    <p class="soft">To ${to}, ${formatTime(receivedAt)}</p>
+    <pre>${withLinks(text.trim())}</pre>
+  </article>`;
+
+export const controlPage = (
+  { clock, payments, mailbox }: Services,
+  news: { notice?: string; problem?: string },
+): Html =>
+  page(
+    'Sandbox',
+    'This page exists only on the local backend. No mail leaves this computer, and no real money moves.',
+    html`<p><a href="/">Go to the site</a> · <a href="#mail">Skip to the mail</a></p>
+      ${news.notice && html`<p role="status">${news.notice}</p>`}
+      ${news.problem && html`<p role="alert">${news.problem}</p>`}
+      ${
+        payments
+          ? [clockSection(clock.billingNow()), paymentSections(payments)]
+          : html`<p>Stripe’s test mode takes the payments. Use its dashboard for renewals and refunds.</p>`
+      }
+      <h2 id="mail">Mail</h2>
+      ${listOr(mailbox.list().slice(0, MAILS_SHOWN).map(mailArticle), 'No mail has been sent yet.')}`,
+  );

@@ -1,0 +1,73 @@
+import { Hono } from 'hono';
+import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { Provider } from '#adapters/shared/sign-in-calls.ts';
+import { DAY_MS } from '#core/domain/calendar.ts';
+import { normalizeEmail } from '#core/domain/email.ts';
+import { AppError } from '#ports/errors.ts';
+import type { Chores } from '../chores.ts';
+import { json, parseRequest, readBody, readJson } from '../requests.ts';
+import { contentSecurityPolicy, SECURITY_HEADERS } from '../security-headers.ts';
+import type { Services } from '../services.ts';
+import { CHOOSER_SCRIPT, chooserPage } from './chooser-page.ts';
+import { controlPage, NOTICES } from './control-page.ts';
+import { sandboxControls } from './controls.ts';
+import { SANDBOX_PATH, STYLES } from './layout.ts';
+
+const PAGE_HEADERS = {
+  ...SECURITY_HEADERS,
+  'content-security-policy': contentSecurityPolicy('', false),
+  'cache-control': 'no-store',
+};
+
+// Any stricter and the popup loses its opener behind a proxy that sets no policy, such as Vite.
+const POPUP_HEADERS = { ...PAGE_HEADERS, 'cross-origin-opener-policy': 'unsafe-none' };
+
+/** The pages that stand in for the outside world, and the same controls as JSON for scripts and tests. */
+export function sandbox(services: Services, chores: Chores): Hono {
+  const { clock, directory, mailbox, stripePublishableKey } = services;
+  const runControl = sandboxControls(services, chores);
+  const app = new Hono();
+
+  app.get(`${SANDBOX_PATH}/styles.css`, (context) => context.body(STYLES, 200, { 'content-type': 'text/css' }));
+  app.get(`${SANDBOX_PATH}/chooser.js`, (context) =>
+    context.body(CHOOSER_SCRIPT, 200, { 'content-type': 'text/javascript' }),
+  );
+
+  app.get(API_PATHS.accountChooser, (context) => {
+    const provider = parseRequest(Provider, context.req.query('provider'));
+    return context.html(chooserPage(provider, directory.all()), 200, POPUP_HEADERS);
+  });
+
+  app.get(SANDBOX_PATH, async (context) => {
+    await chores.deliver();
+    const notice = NOTICES.get(context.req.query('done') ?? '');
+    return context.html(controlPage(services, { notice }), 200, PAGE_HEADERS);
+  });
+
+  app.post(`${SANDBOX_PATH}/:control`, async (context) => {
+    const name = context.req.param('control');
+    const form = Object.fromEntries(new URLSearchParams(await readBody(context)));
+    try {
+      await runControl(name, { ...form, ms: Math.round(Number(form.days) * DAY_MS) });
+      return context.redirect(`${SANDBOX_PATH}?done=${name}`, 303);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      return context.html(controlPage(services, { problem: error.message }), 400, PAGE_HEADERS);
+    }
+  });
+
+  app.get(API_PATHS.checkoutSettings, () => json({ stripePublishableKey }));
+
+  app.get(`${SANDBOX_PATH}/api/mail`, async (context) => {
+    await chores.deliver();
+    const to = context.req.query('to');
+    return json({ mail: mailbox.list(to && normalizeEmail(to)) });
+  });
+
+  app.post(`${SANDBOX_PATH}/api/:control`, async (context) => {
+    await runControl(context.req.param('control'), await readJson(context));
+    return json({ billingNow: clock.billingNow() });
+  });
+
+  return app;
+}

@@ -1,0 +1,32 @@
+import { memoryTokens } from '#adapters/memory/module.ts';
+import { sandboxPaymentsToken } from '#adapters/memory/payments/module.ts';
+import { tokens } from '#adapters/tokens.ts';
+import { clientDocuments } from '#core/server/client-documents.ts';
+import { resolveServer } from '../resolve-server.ts';
+import type { LocalBackend } from './container.ts';
+
+export type Services = ReturnType<typeof resolveServices>;
+
+/** What the local server's routes and chores pick from. */
+export function resolveServices({ container, clock, stripe }: LocalBackend) {
+  return {
+    clock,
+    server: resolveServer(container),
+    config: container.get(tokens.config),
+    log: container.get(tokens.log),
+    signIn: container.get(memoryTokens.signIn),
+    directory: container.get(memoryTokens.directory),
+    mailbox: container.get(memoryTokens.mailbox),
+    documents: clientDocuments({
+      store: container.get(tokens.store),
+      changeFeed: container.get(tokens.changeFeed),
+      identity: container.get(tokens.identity),
+      ids: container.get(tokens.ids),
+      config: container.get(tokens.config),
+      clock,
+    }),
+    /** `null` when Stripe takes the payments. */
+    payments: stripe ? null : container.get(sandboxPaymentsToken),
+    stripePublishableKey: stripe?.publishableKey ?? null,
+  };
+}
