@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { preview } from 'vite';
+import { parseEmphasis } from '#core/domain/fountain/emphasis.ts';
 import { outlineOf } from '#core/domain/fountain/outline.ts';
 import { parseFountain } from '#core/domain/fountain/parse.ts';
 import { chromiumLaunchOptions } from '../../scripts/chromium.ts';
@@ -14,23 +15,24 @@ import { awkwardScripts, featureScript } from './feature-script.ts';
 const round = (value) => Number(value.toFixed(1));
 const percentile = (values, share) => round(values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]);
 
-/** The best of several runs, which is the one least disturbed by other work on the machine. */
-function parseMs(source) {
-  const times = Array.from({ length: 15 }, () => {
-    const start = performance.now();
+function meanMs(source, runs) {
+  const start = performance.now();
+  for (let run = 0; run < runs; run++) {
     outlineOf(parseFountain(source));
-    return performance.now() - start;
-  });
-  return Math.min(...times);
+    parseEmphasis(source);
+  }
+  return (performance.now() - start) / runs;
 }
 
+/** Ten short runs alternate with one long one, so that both meet the same garbage collection and the same load. */
 function growth(source, tenTimes) {
-  const [large, small] = [parseMs(tenTimes), parseMs(source)];
+  const rounds = Array.from({ length: 15 }, () => ({ small: meanMs(source, 10), large: meanMs(tenTimes, 1) }));
+  const median = (measure) => percentile(rounds.map(measure), 0.5);
   return {
     kB: Math.round(source.length / 1000),
-    ms: round(small),
-    'ms at 10×': round(large),
-    ratio: round(large / small),
+    ms: median(({ small }) => small),
+    'ms at 10×': median(({ large }) => large),
+    ratio: median(({ small, large }) => large / small),
   };
 }
 
@@ -83,7 +85,7 @@ const { values } = parseArgs({ options: { site: { type: 'string' } } });
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${round(loadavg()[0])}`);
 
 const [awkward, awkwardTenTimes] = [awkwardScripts(20_000), awkwardScripts(200_000)];
-console.log('\nParse and outline');
+console.log('\nParse, outline and emphasis');
 console.table({
   '120 pages': growth(featureScript(), featureScript().repeat(10)),
   ...Object.fromEntries(Object.keys(awkward).map((name) => [name, growth(awkward[name], awkwardTenTimes[name])])),

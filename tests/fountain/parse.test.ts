@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parseEmphasis } from '#core/domain/fountain/emphasis.ts';
 import { outlineOf } from '#core/domain/fountain/outline.ts';
 import { parseFountain } from '#core/domain/fountain/parse.ts';
 import { awkwardScripts, featureScript } from './feature-script.ts';
@@ -171,5 +172,6 @@ describe('long input', () => {
   // At this length a quadratic scan would run for minutes. `npm run bench:fountain` has the timings.
   test.each(Object.entries(awkwardScripts(400_000)))('%s', (_, source) => {
     expect(parseFountain(source)[0].line).toBe(0);
+    expect(parseEmphasis(source)).not.toHaveLength(0);
   });
 });

@@ -172,7 +172,9 @@ const CLAUSES: Clause[] = [
           <li>A one-way hash of your e-mail address, for the one-trial rule. It does not contain the address.</li>
         </ul>
         <p>
-          The scripts on your computer are not touched. For the telemetry ID, or to leave the waitlist, write to us.
+          A note that the account was deleted stays for one day, so that nothing still under way can bring it back. The
+          scripts on your computer are not touched. For the telemetry ID, or to leave the waitlist without deleting an
+          account, write to us.
         </p>
       </>
     ),

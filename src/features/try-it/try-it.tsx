@@ -62,7 +62,9 @@ export default function TryIt() {
       onDrop={onDrop}
     >
       <div className={classes.toolbar}>
-        <PlainButton onClick={() => picker.current?.click()}>Open a file</PlainButton>
+        <PlainButton size="small" onClick={() => picker.current?.click()}>
+          Open a file
+        </PlainButton>
         <input
           ref={picker}
           type="file"
@@ -74,7 +76,7 @@ export default function TryIt() {
             target.value = '';
           }}
         />
-        <PlainButton variant="outline" onClick={save}>
+        <PlainButton size="small" variant="outline" onClick={save}>
           Save as .fountain
         </PlainButton>
         <label className={classes.toggle}>
