@@ -1,7 +1,7 @@
 import { isPricingId } from '#core/domain/plans.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
-import { AppError, messageOf } from '#ports/errors.ts';
-import { explained, failWith, serverMessage } from './failure.ts';
+import { AppError } from '#ports/errors.ts';
+import { explained, failWith, failWithServerMessage, serverMessage } from './failure.ts';
 
 type Ports = Pick<ClientPorts, 'billing' | 'log'>;
 
@@ -27,9 +27,7 @@ export function startPurchase({ billing, log }: Ports) {
     if (!isPricingId(planId)) throw new AppError('invalid-argument', 'Unknown plan.');
     const { clientSecret } = await billing
       .call('createProPurchaseSession', { pricingId: planId })
-      .catch((cause: unknown) => {
-        throw explained(log, cause, cause instanceof Error ? messageOf(cause) : 'Failed to set up payment.');
-      });
+      .catch(failWithServerMessage(log, 'Failed to set up payment.'));
     if (!clientSecret) throw new AppError('internal', 'Could not initialize payment session.');
     return clientSecret;
   }

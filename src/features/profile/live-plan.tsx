@@ -16,13 +16,9 @@ const PlanContext = createContext<Live<SubscriptionOverview> | null>(null);
 export function PlanProvider({ children }: { children: ReactNode }) {
   const { watchPlan } = useUseCases();
   const { uid, emailVerified } = useSignedIn().user;
-  const plan = useLive(
-    // oxlint-disable-next-line react/exhaustive-deps -- The first fetch with a verified address starts the trial.
-    useCallback(
-      (observer: Observer<SubscriptionOverview>) => watchPlan(uid, observer),
-      [watchPlan, uid, emailVerified],
-    ),
-  );
+  const watch = useCallback((observer: Observer<SubscriptionOverview>) => watchPlan(uid, observer), [watchPlan, uid]);
+  // The first fetch with a verified address is what starts the trial.
+  const plan = useLive(watch, emailVerified);
   return <PlanContext value={plan}>{children}</PlanContext>;
 }
 

@@ -33,6 +33,7 @@ function Attempt({ planId, onRefused, onRetry }: PaymentProps & { onRetry: () =>
         <div onLoadCapture={() => setFormLoaded(true)}>
           {!formLoaded && <Waiting>Preparing payment form...</Waiting>}
           <Suspense>
+            {/* oxlint-disable-next-line react/static-components -- The root makes it once, and the hook only hands it over. */}
             <Checkout clientSecret={session.value} onError={setFormError} />
           </Suspense>
         </div>

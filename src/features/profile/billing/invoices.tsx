@@ -1,11 +1,10 @@
-import { useCallback } from 'react';
 import { INVOICE_LIMIT } from '#core/client/billing/payments.ts';
 import { formatDate, formatMoney } from '#core/domain/format.ts';
 import type { Invoice } from '#ports/callables.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import { useUseCases } from '#src/app/hooks.ts';
-import type { PlanProps } from '../live-plan.tsx';
 import { Loaded } from '../parts/loaded.tsx';
-import { Aside, Empty, Panel } from '../parts/panel.tsx';
+import { Aside, Empty } from '../parts/panel.tsx';
 import { type Column, Table } from '../parts/table.tsx';
 import { Tag, type TagColor } from '../parts/tag.tsx';
 import { useFetched } from '../parts/use-live.ts';
@@ -27,36 +26,26 @@ const COLUMNS: Column<Invoice>[] = [
   { heading: 'Invoice', cell: (invoice) => <InvoiceLink {...invoice} />, alignEnd: true },
 ];
 
-export function Invoices({ plan: { userSubscription } }: PlanProps) {
-  const { listInvoices } = useUseCases();
-  const { stripeSubscriptionId, status, billingCycle, currentPeriodStart, credits } = userSubscription;
-  // Whatever issues or settles an invoice changes one of these. Spending a credit changes none.
-  const billed = [
-    stripeSubscriptionId,
-    status,
-    billingCycle,
-    currentPeriodStart,
-    credits.planCredits.nextResetDate,
-  ].join();
-  // oxlint-disable-next-line react/exhaustive-deps -- `billed` is the reason to fetch again.
-  const invoices = useFetched(useCallback(() => listInvoices(), [listInvoices, billed]));
+/** Whatever issues or settles an invoice changes one of these. Spending a credit changes none. */
+const billingState = ({ stripeSubscriptionId, status, billingCycle, currentPeriodStart, credits }: UserSubscription) =>
+  [stripeSubscriptionId, status, billingCycle, currentPeriodStart, credits.planCredits.nextResetDate].join();
 
+export function Invoices({ subscription }: { subscription: UserSubscription | undefined }) {
+  const invoices = useFetched(useUseCases().listInvoices, subscription && billingState(subscription));
   return (
-    <Panel title="Invoices">
-      <Loaded from={invoices} waitingText="Loading invoices…">
-        {(rows) => (
-          <>
-            {rows.length === 0 ? (
-              <Empty>You have no invoices yet.</Empty>
-            ) : (
-              <Table label="Invoices" columns={COLUMNS} rows={rows} />
-            )}
-            {rows.length === INVOICE_LIMIT && (
-              <Aside>These are your latest {INVOICE_LIMIT}. Payment management has the older ones.</Aside>
-            )}
-          </>
-        )}
-      </Loaded>
-    </Panel>
+    <Loaded from={invoices} waitingText="Loading invoices…">
+      {(rows) => (
+        <>
+          {rows.length === 0 ? (
+            <Empty>You have no invoices yet.</Empty>
+          ) : (
+            <Table label="Invoices" columns={COLUMNS} rows={rows} />
+          )}
+          {rows.length === INVOICE_LIMIT && (
+            <Aside>These are your latest {INVOICE_LIMIT}. Payment management has the older ones.</Aside>
+          )}
+        </>
+      )}
+    </Loaded>
   );
 }

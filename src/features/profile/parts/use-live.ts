@@ -8,8 +8,8 @@ export interface Live<T> {
   retry: () => void;
 }
 
-/** Follows `watch`, and starts again whenever that function changes. */
-export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe): Live<T> {
+/** Follows `watch`, and starts again whenever that function or `restartOn` changes. */
+export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe, restartOn?: unknown): Live<T> {
   const [value, setValue] = useState<T>();
   const [error, setError] = useState<Error | null>(null);
   const [attempt, setAttempt] = useState(0);
@@ -23,7 +23,7 @@ export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe): Live<
         },
         error: setError,
       }),
-    [watch, attempt],
+    [watch, restartOn, attempt],
   );
 
   const retry = useCallback(() => {
@@ -42,7 +42,7 @@ export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe): Live<
 }
 
 /** As `useLive`, for one answer. An answer to an earlier `load` is dropped. */
-export const useFetched = <T>(load: () => Promise<T>): Live<T> =>
+export const useFetched = <T>(load: () => Promise<T>, restartOn?: unknown): Live<T> =>
   useLive(
     useCallback(
       (observer: Observer<T>) => {
@@ -57,4 +57,5 @@ export const useFetched = <T>(load: () => Promise<T>): Live<T> =>
       },
       [load],
     ),
+    restartOn,
   );

@@ -1,0 +1,65 @@
+import { billingUseCases } from '#core/client/billing/use-cases.ts';
+import { AppError } from '#ports/errors.ts';
+import { createWorld } from '../support/world.ts';
+
+/** A signed-in writer's billing use cases on a world of their own, with a say over the calls in between. */
+export async function openTab() {
+  const provider = { down: false, calls: [] };
+  const watchedPayments = (payments) =>
+    Object.fromEntries(
+      Object.entries(payments).map(([name, call]) => [
+        name,
+        async (...args) => {
+          provider.calls.push(name);
+          if (provider.down) throw new AppError('unavailable', 'The payment provider is unavailable.');
+          return call(...args);
+        },
+      ]),
+    );
+  const world = createWorld({ wrap: ({ payments }) => ({ payments: watchedPayments(payments) }) });
+  const ports = world.newClient();
+  const { uid } = await ports.auth.createAccount('mara@example.com', 'correct horse');
+
+  /** Replace `intercept` to delay, fail or alter a function call. */
+  const network = { calls: [], intercept: (name, send) => send() };
+  const call = async (name, request) => {
+    network.calls.push(name);
+    return network.intercept(name, () => ports.billing.call(name, request));
+  };
+  const useCases = billingUseCases({ ...ports, billing: { call } });
+
+  const overview = () => ports.billing.call('getUserSubscriptions', {});
+  async function pay(checkout) {
+    world.sandbox.payCheckout(checkout);
+    await world.deliverWebhooks();
+  }
+
+  return {
+    ...useCases,
+    world,
+    ports,
+    uid,
+    provider,
+    network,
+    overview,
+    spend: (requestId) => ports.billing.call('spendCredit', { requestId }),
+    subscribe: async (pricingId = 'pro-monthly') => pay(await useCases.startPurchase(pricingId)),
+    async buyPack() {
+      const sessionId = (await useCases.startPackPurchase()).split('/').at(-1);
+      await pay(sessionId);
+      return sessionId;
+    },
+  };
+}
+
+export const offline = () => Promise.reject(new AppError('internal', 'internal'));
+
+/** An observer that keeps what it is told. */
+export function recorder() {
+  const values = [];
+  const errors = [];
+  return { values, errors, next: (value) => values.push(value), error: (error) => errors.push(error.message) };
+}
+
+/** Lets every pending promise and listener run. */
+export const settle = () => new Promise((resolve) => setTimeout(resolve, 10));
