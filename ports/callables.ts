@@ -76,7 +76,10 @@ const table = {
   getUserSubscriptions: forUser(Nothing, SubscriptionOverview),
   /** Fetches the provider's present state. For the return from a checkout or the portal. */
   syncUserBilling: forUser(Nothing, SubscriptionOverview),
-  createProPurchaseSession: forUser(payload({ pricingId: PricingId }), v.object({ clientSecret: v.string() })),
+  createProPurchaseSession: forUser(
+    payload({ pricingId: PricingId }),
+    v.object({ clientSecret: v.nullish(v.string(), '') }),
+  ),
   createCreditPackCheckoutSession: forUser(Nothing, Link),
   createStripePortalSession: forUser(payload({ returnUrl: v.pipe(v.string(), v.maxLength(2000)) }), Link),
   cancelUserSubscription: forUser(payload({ subscriptionId: Id }), Done),

@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { HOUR_MS } from '#core/domain/calendar.ts';
+import { createWorld, ORIGIN } from '#tests/support/world.ts';
+import { buyPack, givenSubscriber, interceptor, liveDays, liveUntil, outage, planOf, subjectsTo } from './steps.ts';
+
+const WELCOME = 'Welcome to Cold Open Pro';
+
+describe('billing mail', () => {
+  it('confirms a purchase with the price, the period and how to cancel', async () => {
+    const { world, user } = await givenSubscriber();
+    await world.server.deliverMail();
+    const [{ subject, text }] = world.mailbox.list(user.email);
+    expect(subject).toBe(WELCOME);
+    expect(text).toContain('February 15, 2027 (UTC), at $10.00 every month, until you cancel');
+    expect(text).toContain(`${ORIGIN}/profile/subscriptions`);
+  });
+
+  it('goes out once for a pack and for a cancellation, however often we sync', async () => {
+    const { world, user, subscriptionId } = await givenSubscriber();
+    await liveDays(world, 1);
+    await buyPack(world, user);
+    await liveDays(world, 1);
+    await user.call('cancelUserSubscription', { subscriptionId });
+    await user.call('cancelUserSubscription', { subscriptionId });
+    await liveDays(world, 40);
+    expect(subjectsTo(world, user)).toEqual([
+      WELCOME,
+      'Your 100 add-on credits',
+      'Your Cold Open Pro subscription is cancelled',
+    ]);
+  });
+
+  it('tells of a failed payment once, through all its retries', async () => {
+    const { world, user, customerId } = await givenSubscriber();
+    world.sandbox.failNextRenewal(customerId);
+    await liveDays(world, 50);
+    expect(subjectsTo(world, user)).toEqual([WELCOME, 'Your Cold Open Pro payment failed']);
+    expect(world.mailbox.list(user.email)[0].text).toContain('until February 22, 2027');
+  });
+
+  it('warns three days before the trial ends', async () => {
+    const world = createWorld();
+    const user = world.newUser({ verified: true });
+    await planOf(user);
+    await liveUntil(world, '2027-01-26T11:59:59Z');
+    expect(subjectsTo(world, user)).toEqual([]);
+    await liveUntil(world, '2027-01-26T12:00:00Z');
+    expect(subjectsTo(world, user)).toEqual(['Your Cold Open Pro trial ends soon']);
+    await liveDays(world, 5);
+    expect(subjectsTo(world, user)).toHaveLength(1);
+  });
+
+  it('warns 30 days before each annual renewal', async () => {
+    const { world, user } = await givenSubscriber({}, 'pro-annual');
+    await liveUntil(world, '2027-12-16T11:59:59Z');
+    expect(subjectsTo(world, user)).toEqual([WELCOME]);
+    await liveUntil(world, '2027-12-16T12:00:00Z');
+    expect(world.mailbox.list(user.email)[0].text).toContain('January 15, 2028 (UTC), at $100.00 every year');
+    await liveDays(world, 400);
+    expect(subjectsTo(world, user).filter((subject) => subject.includes('renews soon'))).toHaveLength(2);
+  });
+
+  it('reminds a monthly subscriber once a year', async () => {
+    const { world, user } = await givenSubscriber();
+    await liveDays(world, 740);
+    const reminder = 'A yearly reminder of your Cold Open Pro subscription';
+    expect(subjectsTo(world, user)).toEqual([WELCOME, reminder, reminder]);
+  });
+
+  it('waits out a mail outage, which billing does not notice', async () => {
+    const ports = interceptor();
+    const recover = ports.on('mail', outage);
+    const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+    await liveDays(world, 2);
+    expect(await planOf(user)).toMatchObject({ planId: 'pro' });
+    expect(subjectsTo(world, user)).toEqual([]);
+
+    recover();
+    world.clock.advance(HOUR_MS);
+    await Promise.all([world.server.deliverMail(), world.server.deliverMail()]);
+    expect(ports.calls.filter((call) => call === 'mail.send')).toHaveLength(3);
+    expect(subjectsTo(world, user)).toEqual([WELCOME]);
+  });
+});

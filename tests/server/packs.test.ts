@@ -1,0 +1,104 @@
+import { describe, expect, it } from 'vitest';
+import { createWorld } from '#tests/support/world.ts';
+import { balances, buyPack, deliver, entriesOf, givenSubscriber, liveUntil, openPackCheckout, spend } from './steps.ts';
+
+async function givenPackWith70Left() {
+  const { world, user } = await givenSubscriber();
+  const sessionId = await buyPack(world, user);
+  await spend(user, 280);
+  return { world, user, sessionId };
+}
+
+describe('add-on credits', () => {
+  it('are sold on paid Pro only', async () => {
+    const onTrial = createWorld().newUser({ verified: true });
+    await expect(openPackCheckout(onTrial)).rejects.toMatchObject({ code: 'permission-denied' });
+
+    const { world, user, customerId } = await givenSubscriber();
+    world.sandbox.failNextRenewal(customerId);
+    await liveUntil(world, '2027-02-16');
+    await expect(openPackCheckout(user)).rejects.toMatchObject({ code: 'permission-denied' });
+  });
+
+  it('arrive once when the event comes three times, once under a new id', async () => {
+    const { world, user } = await givenSubscriber();
+    world.sandbox.payCheckout(await openPackCheckout(user));
+    const [event] = world.sandbox.takeEvents();
+    await Promise.all([event, event, { ...event, id: 'evt_again' }].map((each) => deliver(world, each)));
+    expect(await balances(user)).toEqual({ plan: 250, bonus: 100 });
+    expect(await entriesOf(world, user, 'credit_purchase')).toHaveLength(1);
+  });
+
+  it('wait for the payment, not for the checkout', async () => {
+    const { world, user } = await givenSubscriber();
+    const sessionId = await openPackCheckout(user);
+    world.sandbox.payCheckout(sessionId, { settleLater: true });
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus: 0 });
+
+    world.sandbox.settleCheckout(sessionId, 'paid');
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus: 100 });
+  });
+
+  it('outlive Pro', async () => {
+    const { world, user, subscriptionId } = await givenSubscriber();
+    await buyPack(world, user);
+    await user.call('cancelUserSubscription', { subscriptionId });
+    await liveUntil(world, '2029-01-01');
+    await spend(user, 16);
+    expect(await balances(user)).toEqual({ plan: 0, bonus: 99 });
+  });
+});
+
+describe('a refunded pack', () => {
+  it('loses what is left of it, once', async () => {
+    const { world, user, sessionId } = await givenPackWith70Left();
+    world.sandbox.refund(sessionId);
+    const [event] = world.sandbox.takeEvents();
+    await deliver(world, event);
+    await buyPack(world, user);
+    await deliver(world, event);
+    expect(await entriesOf(world, user, 'credit_reversal')).toMatchObject([{ amount: -70 }]);
+    expect(await balances(user)).toMatchObject({ bonus: 100 });
+  });
+
+  it('loses the share of each partial refund, and never more than it held', async () => {
+    const { world, user } = await givenSubscriber();
+    const sessionId = await buyPack(world, user);
+    await buyPack(world, user);
+    const left = [];
+    for (const cents of [250, 1, 248]) {
+      world.sandbox.refund(sessionId, cents);
+      await world.deliverWebhooks();
+      left.push((await balances(user)).bonus);
+    }
+    expect(left).toEqual([150, 150, 100]);
+  });
+});
+
+describe('a disputed pack', () => {
+  it.each([
+    ['won', 70],
+    ['lost', 0],
+  ])('is removed, and once the dispute is %s leaves %i', async (outcome, bonus) => {
+    const { world, user, sessionId } = await givenPackWith70Left();
+    const disputeId = world.sandbox.openDispute(sessionId);
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus: 0 });
+
+    world.sandbox.closeDispute(disputeId, outcome);
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus });
+  });
+
+  it('stays removed when it is won and refunded before we hear of either', async () => {
+    const { world, user, sessionId } = await givenPackWith70Left();
+    const disputeId = world.sandbox.openDispute(sessionId);
+    await world.deliverWebhooks();
+    world.sandbox.closeDispute(disputeId, 'won');
+    world.sandbox.refund(sessionId);
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus: 0 });
+  });
+});

@@ -1,0 +1,138 @@
+import { describe, expect, it } from 'vitest';
+import { HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
+import { authAttempts, mailingList, untyped, users } from '#ports/collections.ts';
+import { createWorld } from '#tests/support/world.ts';
+import {
+  balances,
+  buyPack,
+  interceptor,
+  liveDays,
+  loseAnswer,
+  openCheckout,
+  outage,
+  spend,
+  subscribe,
+} from './steps.ts';
+
+const put = (world, collection, id, data) =>
+  world.store.transact(async (transaction) => transaction.set(untyped(collection.path), id, data));
+
+const collectionsInUse = (world) =>
+  [...new Set(Object.keys(world.store.dump()).map((path) => path.split('/')[0]))].toSorted();
+
+async function givenBusyUser(options = {}) {
+  const world = createWorld(options);
+  const user = world.newUser({ verified: true });
+  const now = world.clock.now();
+  await subscribe(world, user);
+  await buyPack(world, user);
+  await spend(user, 3);
+  await put(world, users, user.uid, { uid: user.uid, name: 'Mara' });
+  await put(world, mailingList, 'entry', { email: user.email, createdAt: now, source: '/', params: '' });
+  const attempt = { status: 'completed', customToken: 'secret-token', approvedBy: user.uid, completedAt: now };
+  await put(world, authAttempts, 'secret-session-id-0123456789', attempt);
+  return { world, user };
+}
+
+describe('exporting', () => {
+  it('gives every record, and nothing that works as a password', async () => {
+    const { user } = await givenBusyUser();
+    const exported = await user.call('exportUserData');
+    expect(exported.records).toMatchObject({
+      identity: { email: user.email },
+      profile: { name: 'Mara' },
+      subscription: { planId: 'pro' },
+      consents: [{ pricingId: 'pro-monthly' }],
+      mail: [{}, {}],
+      waitlist: [{ email: user.email }],
+      trial: { claimedAt: '2027-01-15T12:00:00.000Z' },
+      desktopSignIns: [{ status: 'completed' }],
+    });
+    expect(JSON.stringify(exported)).not.toContain('secret-');
+  });
+
+  it('pages through a long history, as the operator’s export does', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    await world.server.admin.grantCredits({ email: user.email, credits: 500, reason: 'Test', grantedBy: 'test' });
+    await spend(user, 450);
+    const first = await user.call('exportUserData');
+    const second = await user.call('exportUserData', { cursor: first.cursor });
+    const ids = [...first.creditHistory, ...second.creditHistory].map(({ id }) => id);
+    expect(new Set(ids).size).toBe(452);
+    expect(second).toMatchObject({ records: null, cursor: null });
+    expect((await world.server.admin.exportUser(user.email)).creditHistory.map(({ id }) => id)).toEqual(ids);
+  });
+
+  it('keeps an address’s waitlist entry from someone who has not verified it', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    await put(world, mailingList, 'entry', { email: user.email, createdAt: new Date(), source: '/', params: '' });
+    expect((await user.call('exportUserData')).records).toMatchObject({ waitlist: [] });
+  });
+});
+
+describe('deleting an account', () => {
+  async function expectGone(world, user) {
+    await liveDays(world, 40);
+    expect(collectionsInUse(world)).toEqual(['consents', 'trial_claims']);
+    expect(JSON.stringify(world.store.dump())).not.toContain(user.email);
+    expect(await world.ports.identity.findByUid(user.uid)).toBeNull();
+    expect(world.sandbox.listCharges().map(({ amountCents }) => amountCents)).toEqual([1000, 499]);
+  }
+
+  it('leaves only the consent and the trial’s hash, and late webhooks bring nothing back', async () => {
+    const { world, user } = await givenBusyUser();
+    await user.call('deleteUserAccount', { confirm: true });
+    await world.deliverWebhooks();
+    expect(collectionsInUse(world)).toEqual(['bookkeeping', 'consents', 'trial_claims']);
+    await put(world, users, user.uid, { name: 'Written by a token that has not expired yet' });
+    await expectGone(world, user);
+  });
+
+  it.each(['payments.fetchBilling', 'payments.deleteCustomer', 'store.page', 'store.matching', 'identity.remove'])(
+    'is finished by the sweep when it is cut short at %s',
+    async (call) => {
+      for (const fault of [outage, loseAnswer]) {
+        const ports = interceptor();
+        const { world, user } = await givenBusyUser({ wrap: ports.wrap });
+        ports.once(call, fault);
+        const { message } = await user.call('deleteUserAccount', { confirm: true });
+        expect(message).toContain('is being deleted');
+        await expectGone(world, user);
+      }
+    },
+  );
+
+  it('sells nothing once it has begun', async () => {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap });
+    const user = world.newUser();
+    ports.once('payments.createCustomer', async (proceed) => {
+      await user.call('deleteUserAccount', { confirm: true });
+      return proceed();
+    });
+    await expect(openCheckout(user)).rejects.toMatchObject({ code: 'permission-denied' });
+    expect(world.sandbox.customers()).toMatchObject([{ deleted: true }]);
+  });
+
+  it('gives the same address no second trial', async () => {
+    const { world, user } = await givenBusyUser();
+    await user.call('deleteUserAccount', { confirm: true });
+    world.clock.advance(HOUR_MS);
+    expect(await balances(world.newUser({ email: user.email, verified: true }))).toEqual({ plan: 15, bonus: 0 });
+  });
+
+  it('needs a fresh sign-in in a browser', async () => {
+    const { world, user } = await givenBusyUser();
+    const stale = user.idToken();
+    world.clock.advance(6 * MINUTE_MS);
+    const before = world.store.dump();
+    for (const token of [stale, user.idToken('custom')]) {
+      await expect(world.dispatch('deleteUserAccount', token, { confirm: true })).rejects.toMatchObject({
+        code: 'permission-denied',
+      });
+    }
+    expect(world.store.dump()).toEqual(before);
+  });
+});
