@@ -86,6 +86,7 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
     MAILBOX_URL: `http://${hostOf('mailbox')}`,
     BILLING_CLOCK_FILE: join(folder, 'billing-clock'),
     EMULATORS_DIR: folder,
+    EMULATORS_LOG: logFile,
     SETTINGS_FILE: join(folder, 'settings.json'),
   };
 
@@ -147,5 +148,5 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
     await stop();
     throw failure.reason;
   }
-  return { env, hasFirestore, logFile, stop };
+  return { env, hasFirestore, stop };
 }

@@ -21,7 +21,7 @@ async function serve() {
     process.once(signal, () => void stopEmulators().finally(() => process.exit()));
   }
   const sitePort = Number(process.env.PORT || DEFAULT_PORT);
-  const { env, logFile, stop } = await startEmulators({ site: 'for-a-person', sitePort });
+  const { env, stop } = await startEmulators({ site: 'for-a-person', sitePort });
   stopEmulators = stop;
 
   const sweep = () => fetch(`${env.FUNCTIONS_URL}/sweepNow`, { method: 'POST' });
@@ -32,7 +32,7 @@ async function serve() {
 Site           ${env.SITE_ORIGIN}
 Billing mail   ${env.MAILBOX_URL}
 Sign-in links  http://${env.FIREBASE_AUTH_EMULATOR_HOST}/emulator/v1/projects/${env.GCLOUD_PROJECT}/oobCodes
-Log            ${relative('.', logFile)}
+Log            ${relative('.', env.EMULATORS_LOG)}
 Desktop        ${variables} npm run desktop -- --backend emulator --site ${env.SITE_ORIGIN} login
 
 Nothing is kept. Press Ctrl-C to stop.`);

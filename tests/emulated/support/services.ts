@@ -36,3 +36,13 @@ export async function actionCodes(email) {
 export const sweepNow = () => fetchJson(`${process.env.FUNCTIONS_URL}/sweepNow`, {});
 
 export const controlStripe = (control, body?) => fetchJson(`${process.env.STRIPE_API_URL}/control/${control}`, body);
+
+/** Web Storage in a map. */
+export function memoryStorage() {
+  const items = new Map();
+  return {
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, value) => void items.set(key, value),
+    removeItem: (key) => void items.delete(key),
+  };
+}

@@ -1,0 +1,38 @@
+import 'reflect-metadata/lite';
+import { randomUUID } from 'node:crypto';
+import { setLogLevel } from 'firebase/app';
+import { Container } from 'inversify';
+import { toEmulators } from '#adapters/firebase/emulators.ts';
+import { firebaseModule } from '#adapters/firebase/module.ts';
+import { connectInNode, disconnect } from '#adapters/firebase/node-connection.ts';
+import { tokens } from '#adapters/tokens.ts';
+import { parseSettings } from '#ports/settings.ts';
+import { emulatorHosts, memoryStorage } from './services.ts';
+
+export const PASSWORD = 'fade-in-1';
+
+const connections = [];
+
+/** The client's ports on the Firebase adapters, signed out unless `storage` holds a sign-in. */
+export function newClient({ storage = memoryStorage(), hosts = {} } = {}) {
+  // The SDK logs every refusal that the tests provoke.
+  setLogLevel('silent');
+  const connection = toEmulators(connectInNode(parseSettings({}).development, storage), { ...emulatorHosts, ...hosts });
+  connections.push(connection);
+  const container = new Container();
+  container.load(firebaseModule(() => connection));
+  return {
+    auth: container.get(tokens.auth),
+    documents: container.get(tokens.documents),
+    billing: container.get(tokens.billing),
+  };
+}
+
+export async function newWriter(options?) {
+  const client = newClient(options);
+  const email = `writer-${randomUUID()}@example.com`;
+  const { uid } = await client.auth.createAccount(email, PASSWORD);
+  return { ...client, uid, email };
+}
+
+export const closeClients = async () => void (await Promise.all(connections.splice(0).map(disconnect)));

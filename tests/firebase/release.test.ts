@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import { globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { SECRETS } from '#functions/cloud/container.ts';
+import { CALLABLE_NAMES } from '#ports/callables.ts';
+import { parseSettings } from '#ports/settings.ts';
+import { runChild } from '#tests/support/child-run.ts';
+import { buildRelease } from '../../scripts/firebase/build-release.ts';
+import { realSettings } from './real-settings.ts';
+
+const SECRET_VALUE = 'a-secret-of-the-build-machine';
+
+// Outside the checkout, where nothing can be found in its node_modules.
+const root = mkdtempSync(join(tmpdir(), 'cold-open-release-'));
+let release;
+
+beforeAll(async () => {
+  for (const name of [...SECRETS, 'VITE_EMULATORS']) vi.stubEnv(name, SECRET_VALUE);
+  release = await buildRelease(parseSettings(realSettings), root);
+  vi.unstubAllEnvs();
+}, 300_000);
+afterAll(() => rmSync(root, { recursive: true }));
+
+const filesMatching = (folder, pattern) =>
+  globSync('**/*.{js,cjs,html,css,json}', { cwd: folder, exclude: ['node_modules'] }).filter((file) =>
+    pattern.test(readFileSync(join(folder, file), 'utf8')),
+  );
+
+describe.for(['siteDir', 'functionsDir'])('the production build’s %s', (folder) => {
+  test('holds the settings', () => {
+    expect(filesMatching(release[folder], /fadein-live/)).not.toEqual([]);
+  });
+
+  test.for([
+    ['sandbox code', /\/sandbox\b|4000 ?0000 ?0000 ?0002|node:sqlite|sweepNow|BILLING_CLOCK_FILE|STRIPE_API_URL/],
+    ['emulator address', /(127\.0\.0\.1|localhost):\d|emulators’ ports|stripeJsUrl/],
+    ['secret', new RegExp(`${SECRET_VALUE}|\\b(sk|rk)_(test|live)_\\w{6}|whsec_\\w{6}`)],
+  ])('holds no %s', ([, pattern]) => {
+    expect(filesMatching(release[folder], pattern)).toEqual([]);
+  });
+});
+
+describe('the functions folder, installed alone', () => {
+  beforeAll(() => {
+    execFileSync('npm', ['ci', '--prefer-offline', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'], {
+      cwd: release.functionsDir,
+    });
+  }, 300_000);
+
+  function load(projectId) {
+    const program = `
+      const functions = Object.entries(require('./')).map(([name, { __endpoint }]) => [name, __endpoint]);
+      const ownFiles = Object.keys(require.cache).filter((file) => !file.includes('node_modules'));
+      console.log(JSON.stringify({ endpoints: Object.fromEntries(functions), ownFiles }));`;
+    const env = { GCLOUD_PROJECT: projectId, METADATA_SERVER_DETECTION: 'none' };
+    return JSON.parse(execFileSync(process.execPath, ['-e', program], { cwd: release.functionsDir, env }));
+  }
+
+  test('exports each callable, the webhook and the sweep, and nothing else', () => {
+    const { endpoints } = load('fadein-live');
+
+    expect(Object.keys(endpoints)).toEqual([...CALLABLE_NAMES, 'stripeWebhook', 'sweep']);
+    const secretEnvironmentVariables = SECRETS.map((key) => ({ key }));
+    for (const endpoint of Object.values(endpoints)) {
+      expect(endpoint).toMatchObject({ platform: 'gcfv2', region: ['us-central1'], secretEnvironmentVariables });
+    }
+    expect(endpoints.spendCredit).toMatchObject({ callableTrigger: {}, timeoutSeconds: 70 });
+    expect(endpoints.sweep.scheduleTrigger.schedule).toBe('every 5 minutes');
+  });
+
+  test('loads neither Stripe’s SDK nor the mail library until they are needed', () => {
+    const loaded = load('fadein-live').ownFiles.map((file) => file.split(/[\\/]/).at(-1));
+
+    for (const library of [/X-Stripe-Client-User-Agent/, /EHLO/]) {
+      const files = filesMatching(release.functionsDir, library);
+      expect(files).not.toEqual([]);
+      expect(files.filter((file) => loaded.includes(file))).toEqual([]);
+    }
+  });
+});
+
+test('a deploy with placeholder settings names each one and goes no further', async () => {
+  const settingsFile = join(root, 'placeholders.json');
+  writeFileSync(settingsFile, '{}');
+
+  const run = runChild(process.execPath, ['scripts/deploy.ts', '--build-only'], {
+    env: { SETTINGS_FILE: settingsFile },
+  });
+  const { code, stdout, stderr } = await run.finished;
+
+  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
+  expect(stderr).toMatch(/brand\.operatorName[^]*production\.apiKey[^]*development\.host[^]*downloadBase/);
+});
