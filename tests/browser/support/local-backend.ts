@@ -8,6 +8,15 @@ import { startLocalServer } from '../../support/local-server.ts';
 import type { StartBackend } from './backend.ts';
 import { waitForMail } from './mail.ts';
 
+export async function completeSandboxPopup(popup, { email, name }) {
+  await popup.getByLabel('Email address').fill(email);
+  await popup.getByLabel('Name', { exact: true }).fill(name);
+  await Promise.all([
+    popup.waitForEvent('close'),
+    popup.getByRole('button', { name: 'Continue', exact: true }).click({ noWaitAfter: true }),
+  ]);
+}
+
 /** The server that `npm start` runs, as a process of its own with a scratch database. */
 export const startBackend: StartBackend = async () => {
   const folder = mkdtempSync(join(tmpdir(), 'cold-open-browser-'));
@@ -33,14 +42,7 @@ export const startBackend: StartBackend = async () => {
     latestMail: (to, subject) =>
       waitForMail(async () => (await sandbox(`mail?${new URLSearchParams({ to })}`)).mail, subject),
 
-    async completePopup(popup, { email, name }) {
-      await popup.getByLabel('Email address').fill(email);
-      await popup.getByLabel('Name', { exact: true }).fill(name);
-      await Promise.all([
-        popup.waitForEvent('close'),
-        popup.getByRole('button', { name: 'Continue', exact: true }).click({ noWaitAfter: true }),
-      ]);
-    },
+    completePopup: completeSandboxPopup,
 
     advanceBillingClock: (days) => sandbox('advance-clock', { ms: days * DAY_MS }),
     failNextRenewal: (email) => sandbox('fail-next-renewal', { email }),
