@@ -22,5 +22,12 @@ if (!process.env.COLD_OPEN_INSTALLING && !required.every(isInstalled)) {
     stdio: ['ignore', process.stderr, process.stderr],
     env: { ...process.env, COLD_OPEN_INSTALLING: 'true' },
   });
-  process.exitCode = status ?? 1;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (Number.parseInt(process.versions.node) < 24 && !existsSync('node_modules/.bin/node')) {
+  console.error(
+    'error: Node 24 was not unpacked, as install scripts are off. Run: npm rebuild node --no-ignore-scripts',
+  );
+  process.exit(1);
 }
