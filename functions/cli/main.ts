@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '#ports/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerAdmin } from './admin.ts';
 import { registerServe } from './serve.ts';
 import { registerDesktop } from './desktop.ts';
 
@@ -12,6 +13,7 @@ const program = new Command('cold-open')
 registerServe(program);
 
 registerDesktop(program);
+registerAdmin(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

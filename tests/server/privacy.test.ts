@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-import { authAttempts, mailingList, untyped, users } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
 import {
   balances,
@@ -10,12 +9,10 @@ import {
   loseAnswer,
   openCheckout,
   outage,
+  put,
   spend,
   subscribe,
 } from './steps.ts';
-
-const put = (world, collection, id, data) =>
-  world.store.transact(async (transaction) => transaction.set(untyped(collection.path), id, data));
 
 const collectionsInUse = (world) =>
   [...new Set(Object.keys(world.store.dump()).map((path) => path.split('/')[0]))].toSorted();
@@ -27,10 +24,10 @@ async function givenBusyUser(options = {}) {
   await subscribe(world, user);
   await buyPack(world, user);
   await spend(user, 3);
-  await put(world, users, user.uid, { uid: user.uid, name: 'Mara' });
-  await put(world, mailingList, 'entry', { email: user.email, createdAt: now, source: '/', params: '' });
+  await put(world, 'users', user.uid, { uid: user.uid, name: 'Mara' });
+  await put(world, 'mailing_list', 'entry', { email: user.email, createdAt: now, source: '/', params: '' });
   const attempt = { status: 'completed', customToken: 'secret-token', approvedBy: user.uid, completedAt: now };
-  await put(world, authAttempts, 'secret-session-id-0123456789', attempt);
+  await put(world, 'auth_attempts', 'secret-session-id-0123456789', attempt);
   return { world, user };
 }
 
@@ -67,7 +64,7 @@ describe('exporting', () => {
   it('keeps an address’s waitlist entry from someone who has not verified it', async () => {
     const world = createWorld();
     const user = world.newUser();
-    await put(world, mailingList, 'entry', { email: user.email, createdAt: new Date(), source: '/', params: '' });
+    await put(world, 'mailing_list', 'entry', { email: user.email, createdAt: new Date(), source: '/', params: '' });
     expect((await user.call('exportUserData')).records).toMatchObject({ waitlist: [] });
   });
 });
@@ -86,7 +83,7 @@ describe('deleting an account', () => {
     await user.call('deleteUserAccount', { confirm: true });
     await world.deliverWebhooks();
     expect(collectionsInUse(world)).toEqual(['bookkeeping', 'consents', 'trial_claims']);
-    await put(world, users, user.uid, { name: 'Written by a token that has not expired yet' });
+    await put(world, 'users', user.uid, { name: 'Written by a token that has not expired yet' });
     await expectGone(world, user);
   });
 

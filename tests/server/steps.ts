@@ -1,4 +1,4 @@
-import { bookkeeping, creditEntries, userSubscriptions } from '#ports/collections.ts';
+import { bookkeeping, creditEntries, untyped, userSubscriptions } from '#ports/collections.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { AppError } from '#ports/errors.ts';
 import { createWorld } from '#tests/support/world.ts';
@@ -15,6 +15,10 @@ export async function balances(user) {
   const { planCredits, bonusCredits } = (await user.call('getUserSubscriptions')).creditSummary;
   return { plan: planCredits, bonus: bonusCredits };
 }
+
+/** Writes a document behind the use cases' back. */
+export const put = ({ store }, path, id, data) =>
+  store.transact(async (transaction) => transaction.set(untyped(path), id, data));
 
 export const storedPlan = (world, user) => world.store.get(userSubscriptions, user.uid);
 

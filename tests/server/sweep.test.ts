@@ -1,11 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { MINUTE_MS } from '#core/domain/calendar.ts';
-import { untyped } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { givenSubscriber, interceptor, outage, spend, storedPlan } from './steps.ts';
-
-const put = (world, path, id, data) =>
-  world.store.transact(async (transaction) => transaction.set(untyped(path), id, data));
+import { givenSubscriber, interceptor, outage, put, spend, storedPlan } from './steps.ts';
 
 describe('the sweep', () => {
   it('pages past damaged accounts, and comes back to them later', async () => {

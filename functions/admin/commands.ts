@@ -1,0 +1,109 @@
+import { userInfo } from 'node:os';
+import { formatMoney } from '#core/domain/format.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
+import { toCsv } from './csv.ts';
+import type { AdminOptions, Operator } from './root.ts';
+import { confirm, labelled, printable, printResult, progressPrinter } from './terminal.ts';
+
+const minute = (date: Date) => `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+function planLines({ planName, status, credits, ...plan }: UserSubscription): string[] {
+  const { current, limit, nextResetDate } = credits.planCredits;
+  return labelled({
+    Plan: `${planName} (${status})`,
+    [plan.cancelAtPeriodEnd ? 'Pro ends' : 'Period ends']: minute(plan.currentPeriodEnd),
+    Credits: `${current} of ${limit}, until ${minute(nextResetDate)}`,
+    'Add-on': credits.bonusCredits,
+    Customer: plan.stripeCustomerId ?? 'none',
+    Subscription: plan.stripeSubscriptionId ?? 'none',
+  });
+}
+
+export async function user({ admin }: Operator, options: AdminOptions, email: string) {
+  const result = await admin.describeUser(email);
+  const { user: identity, plan, recentEntries } = result;
+  const remarks = [
+    !identity.emailVerified && 'unverified',
+    identity.disabled && 'disabled',
+    result.beingDeleted && 'being deleted',
+  ];
+  printResult(options, result, [
+    ...labelled({
+      User: [identity.email, ...remarks].filter(Boolean).join(', '),
+      Name: identity.displayName ?? 'none',
+      Id: identity.uid,
+    }),
+    ...(plan ? planLines(plan) : ['This user has no plan yet. Free starts with their first visit.']),
+    '',
+    ...recentEntries.map(
+      ({ timestamp, amount, description }) =>
+        `${minute(timestamp)} ${`${amount > 0 ? '+' : ''}${amount}`.padStart(7)}  ${description}`,
+    ),
+  ]);
+}
+
+type GrantOptions = AdminOptions & { reason: string; by?: string };
+
+export async function grant({ admin }: Operator, options: GrantOptions, email: string, credits: string) {
+  const summary = await admin.grantCredits({
+    email,
+    // `Number` alone would read "0x10", "1e3" and "".
+    credits: /^\d+$/.test(credits) ? Number(credits) : Number.NaN,
+    reason: options.reason,
+    grantedBy: options.by ?? userInfo().username,
+  });
+  printResult(options, summary, [`Granted ${credits}. ${email} now has ${summary.bonusCredits} add-on credits.`]);
+}
+
+export async function resync({ admin }: Operator, options: AdminOptions, email: string) {
+  const plan = await admin.resyncUser(email);
+  printResult(options, plan, planLines(plan));
+}
+
+export async function exportUser({ admin }: Operator, _options: AdminOptions, email: string) {
+  printResult({ json: true }, await admin.exportUser(email), []);
+}
+
+export async function deleteUser({ admin, where }: Operator, options: AdminOptions, email: string) {
+  const { plan } = await admin.describeUser(email);
+  const losses = plan ? `, with its ${plan.planName} plan and ${plan.credits.totalAvailable} credits` : '';
+  await confirm(options, `This deletes the account of ${email} from ${where}${losses}. It cannot be undone.`);
+  printResult(options, await admin.deleteUser(email), [`Deleted ${email}.`]);
+}
+
+export async function audit({ admin }: Operator, options: AdminOptions) {
+  const progress = progressPrinter();
+  const report = await admin.audit(({ accounts }) => progress(`Checked ${accounts}…`));
+  const { accounts, mismatches } = report;
+  printResult(options, report, [
+    ...mismatches.map(({ uid, problem }) => `${uid}  ${problem}`),
+    ...labelled({ Accounts: accounts, Mismatches: mismatches.length }),
+  ]);
+  if (mismatches.length > 0) process.exitCode = 1;
+}
+
+export async function waitlist({ admin, where }: Operator, options: AdminOptions & { remove?: string }) {
+  const { remove: email } = options;
+  if (email !== undefined) {
+    await confirm(options, `This takes ${email} off the waitlist in ${where}.`);
+    return printResult(options, await admin.removeFromWaitlist(email), [`Removed ${email}.`]);
+  }
+  const entries = await admin.listWaitlist();
+  if (options.json) return printResult(options, entries, []);
+  const rows = entries.map((entry) =>
+    [entry.email, entry.createdAt.toISOString(), entry.source, entry.params, entry.referrer ?? ''].map(printable),
+  );
+  process.stdout.write(toCsv([['email', 'joined', 'source', 'params', 'referrer'], ...rows]));
+}
+
+export async function stats({ admin }: Operator, options: AdminOptions) {
+  const result = await admin.stats();
+  const { total, monthly, annual, cancelling, pastDue } = result.subscribers;
+  const lines = labelled({
+    Users: result.users,
+    Trials: result.trials,
+    Subscribers: `${total} (${monthly} monthly, ${annual} annual; ${cancelling} cancelling, ${pastDue} past due)`,
+    MRR: formatMoney(result.monthlyRecurringCents, result.currency),
+  });
+  printResult(options, result, lines);
+}

@@ -1,0 +1,61 @@
+import { Option, type Command } from 'commander';
+import type * as commands from '../admin/commands.ts';
+import type { AdminOptions, Operator } from '../admin/root.ts';
+
+const HELP = `
+With --project, it uses this machine's Google credentials and STRIPE_SECRET_KEY.
+Without, it works on the local backend's DATA_DIR, whether or not the server is running.
+
+Exit codes: 0 done, 1 failed, declined, or the audit found a mismatch.`;
+
+type Run<Options> = (operator: Operator, options: Options, ...operands: string[]) => Promise<void>;
+
+function onAction<Options extends AdminOptions>(command: Command, pick: (all: typeof commands) => Run<Options>): void {
+  command.action(async () => {
+    const [{ openOperator }, all] = await Promise.all([import('../admin/root.ts'), import('../admin/commands.ts')]);
+    const options = command.optsWithGlobals<Options>();
+    const operator = await openOperator(options);
+    try {
+      await pick(all)(operator, options, ...command.args);
+    } finally {
+      operator.close();
+    }
+  });
+}
+
+export function registerAdmin(program: Command): void {
+  const admin = program
+    .command('admin')
+    .description('look after users, credits and the waitlist')
+    .configureHelp({ showGlobalOptions: true })
+    .addOption(
+      new Option('--project <name>', 'a Firebase project of the settings').choices(['production', 'development']),
+    )
+    .option('--json', 'print JSON')
+    .option('--yes', 'do not ask before deleting')
+    .addHelpText('after', HELP);
+  const command = (usage: string, description: string) => admin.command(usage).description(description);
+
+  onAction(command('user <email>', 'show the plan, balances, recent entries and Stripe customer'), (all) => all.user);
+  onAction(
+    command('grant <email> <credits>', 'give add-on credits, which never expire')
+      .requiredOption('--reason <text>', 'what the user reads in their credit history')
+      .option('--by <name>', 'who is recorded as making it (default: your user name on this machine)'),
+    (all) => all.grant,
+  );
+  onAction(command('resync <email>', 'fetch the user’s billing from the provider again'), (all) => all.resync);
+  onAction(command('export <email>', 'print everything stored about the user, as JSON'), (all) => all.exportUser);
+  onAction(
+    command('delete <email>', 'end the subscription, and remove the data and the sign-in'),
+    (all) => all.deleteUser,
+  );
+  onAction(
+    command('audit', 'check every balance against its entries, and every plan against the provider'),
+    (all) => all.audit,
+  );
+  onAction(
+    command('waitlist', 'print the waitlist as CSV').option('--remove <email>', 'take an address off it instead'),
+    (all) => all.waitlist,
+  );
+  onAction(command('stats', 'count users, trials, subscribers and monthly recurring revenue'), (all) => all.stats);
+}

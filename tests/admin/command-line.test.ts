@@ -1,0 +1,115 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { memoryTokens } from '#adapters/memory/module.ts';
+import { tokens } from '#adapters/tokens.ts';
+import { toCsv } from '#functions/admin/csv.ts';
+import { openLocalBackend } from '#functions/local/container.ts';
+import { creditEntries } from '#ports/collections.ts';
+import { put } from '#tests/server/steps.ts';
+import { runCli } from '#tests/support/child-run.ts';
+
+const dataDir = mkdtempSync(join(tmpdir(), 'cold-open-admin-'));
+const { container, close } = openLocalBackend({ dataDir, env: {} });
+const store = container.get(tokens.store);
+
+afterAll(() => {
+  close();
+  rmSync(dataDir, { recursive: true });
+});
+
+const start = (...args) => runCli(['admin', ...args], { DATA_DIR: dataDir });
+const admin = (...args) => start(...args).finished;
+
+const addUser = (email, displayName = null) =>
+  container
+    .get(memoryTokens.directory)
+    .create({ email, displayName, emailVerified: false, providerIds: ['password'], passwordHash: null });
+
+describe('cold-open admin', { timeout: 60_000 }, () => {
+  it('grants credits, and shows and exports them', async () => {
+    addUser('mara@example.com', 'Mara\u001B[2J');
+    const granted = await admin(
+      'grant',
+      ' Mara@Example.com',
+      '25',
+      '--reason',
+      'Sorry for the outage',
+      '--by',
+      'support',
+    );
+    expect(granted).toMatchObject({ code: 0, stdout: expect.stringContaining('25 add-on credits') });
+
+    const { stdout } = await admin('user', 'mara@example.com');
+    expect(stdout).toMatch(/Plan: +Free[^]*Add-on: +25[^]*\+25 {2}Sorry for the outage/);
+    expect(stdout).not.toContain('\u001B');
+    const { creditHistory } = JSON.parse((await admin('export', 'mara@example.com')).stdout);
+    expect(creditHistory).toContainEqual(expect.objectContaining({ amount: 25, metadata: { grantedBy: 'support' } }));
+    expect(JSON.parse((await admin('resync', 'mara@example.com', '--json')).stdout)).toMatchObject({ planId: 'free' });
+  });
+
+  it('refuses an unknown user or a bad amount, and changes nothing', async () => {
+    const { uid } = addUser('ines@example.com');
+    for (const amount of ['0', '-5', '1.5', '1e3', '10001']) {
+      const refused = await admin('grant', 'ines@example.com', amount, '--reason', 'Test');
+      expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('whole number from 1 to 10000') });
+    }
+    expect(await admin('grant', 'nobody@example.com', '5', '--reason', 'Test')).toMatchObject({
+      code: 1,
+      stderr: 'error: No user has the address nobody@example.com.\n',
+    });
+    expect(await store.page(creditEntries(uid), { limit: 1 })).toEqual([]);
+  });
+
+  it('deletes only after a yes', async () => {
+    const { uid } = addUser('theo@example.com');
+    const answer = async (typed) => {
+      const run = start('delete', 'theo@example.com');
+      await run.waitFor(/cannot be undone/);
+      run.type(typed);
+      return { code: (await run.finished).code, user: await container.get(tokens.identity).findByUid(uid) };
+    };
+    expect(await answer('y')).toMatchObject({ code: 1, user: { uid } });
+    expect(await answer('yes')).toEqual({ code: 0, user: null });
+  });
+
+  it('lists each waitlist address once, and takes one off', async () => {
+    const visit = { source: '/coming-soon', params: '', referrer: null };
+    await put({ store }, 'mailing_list', 'a', { ...visit, email: 'ada@example.com', createdAt: new Date(2000) });
+    await put({ store }, 'mailing_list', 'b', { ...visit, email: 'Ada@example.com', createdAt: new Date(1000) });
+    await put({ store }, 'mailing_list', 'c', { ...visit, email: '=1+1@example.com', createdAt: new Date(3000) });
+    expect((await admin('waitlist')).stdout.split('\r\n')).toEqual([
+      '"email","joined","source","params","referrer"',
+      '"ada@example.com","1970-01-01T00:00:01.000Z","/coming-soon","",""',
+      `"'=1+1@example.com","1970-01-01T00:00:03.000Z","/coming-soon","",""`,
+      '',
+    ]);
+    const remove = () => admin('waitlist', '--remove', 'ada@example.com', '--yes', '--json');
+    expect(JSON.parse((await remove()).stdout)).toEqual({ removed: 2 });
+    expect(await remove()).toMatchObject({ code: 1 });
+  });
+
+  it('exits non-zero when the audit finds a mismatch', async () => {
+    expect(await admin('audit')).toMatchObject({ code: 0 });
+    expect((await admin('stats')).stdout).toMatch(/MRR: +\$0\.00/);
+    await put({ store }, 'user_subscriptions', 'damaged', {});
+    expect(await admin('audit')).toMatchObject({ code: 1, stdout: expect.stringMatching(/Mismatches: +1/) });
+  });
+
+  it('does not make a database where there is none', async () => {
+    const missing = join(dataDir, 'missing');
+    const { code, stderr } = await runCli(['admin', 'stats'], { DATA_DIR: missing }).finished;
+    expect({ code, made: existsSync(missing) }).toEqual({ code: 1, made: false });
+    expect(stderr).toContain('There is no data in');
+  });
+});
+
+describe('CSV', () => {
+  it.each([
+    ['@SUM(A1)', `"'@SUM(A1)"`],
+    [' -2', `"' -2"`],
+    ['a;=1', `"a;'=1"`],
+    ['say "hi",\nthen', '"say ""hi"",\nthen"'],
+  ])('keeps %j as text', (text, cell) => expect(toCsv([[text]])).toBe(`${cell}\r\n`));
+});
