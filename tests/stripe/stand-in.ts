@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { renameSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import Stripe from 'stripe';
+import { PAYMENT_PAGES_PATH } from '#adapters/memory/payments/page-paths.ts';
+import { inspectCatalogue } from '#adapters/stripe/account-setup.ts';
+import { connectStripe } from '#adapters/stripe/client.ts';
+import { WEBHOOK_EVENTS } from '#adapters/stripe/webhooks.ts';
+import { catalogue } from '#core/domain/plans.ts';
+import { paymentPages } from '#functions/local/payment-pages/payment-pages.ts';
+import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
+import { parseSettings } from '#ports/settings.ts';
+import { openAccount } from './stand-in/account.ts';
+import { stripeApi, stripeSchemas } from './stand-in/api.ts';
+import { controls } from './stand-in/controls.ts';
+import { stripeJs } from './stand-in/stripe-js.ts';
+import { createViews } from './stand-in/views.ts';
+
+const SECRET_KEY = 'sk_test_standin';
+const WEBHOOK_SECRET = 'whsec_standin';
+const DELIVERY_INTERVAL_MS = 250;
+
+/** The offset goes to a file, where a function in another process can read it without waiting. */
+function movableClock(clockFile?: string) {
+  let offsetMs = 0;
+  function advance(ms: number): void {
+    if (!Number.isFinite(ms) || ms < 0) throw new Error('The clock moves forward, by a number of milliseconds.');
+    offsetMs += ms;
+    if (!clockFile) return;
+    writeFileSync(`${clockFile}.next`, String(offsetMs));
+    renameSync(`${clockFile}.next`, clockFile);
+  }
+  advance(0);
+  return {
+    now: () => new Date(),
+    billingNow: () => new Date(Date.now() + offsetMs),
+    offsetMs: () => offsetMs,
+    advance,
+  };
+}
+
+const sign = (payload: string) => Stripe.webhooks.generateTestHeaderString({ payload, secret: WEBHOOK_SECRET });
+
+function eventBody(views, { id, type, createdAt, objectId }): string {
+  const object = type.startsWith('subscription_schedule.') ? views.schedule(objectId) : views.retrieve(objectId);
+  const event = { id, object: 'event', api_version: Stripe.API_VERSION, created: createdAt, type, data: { object } };
+  return JSON.stringify(event, null, 2);
+}
+
+const postTo = (url: string) => async (body: string, signature: string) => {
+  const headers = { 'content-type': 'application/json', [WEBHOOK_SIGNATURE_HEADER]: signature };
+  const response = await fetch(url, { method: 'POST', headers, body });
+  await response.arrayBuffer();
+  if (!response.ok) throw new Error(`The webhook answered ${response.status}.`);
+};
+
+interface Options {
+  port?: number;
+  /** Without it, events wait for `deliverWebhooks(receive)`. */
+  webhookUrl?: string;
+  clockFile?: string;
+  /** With `true`, the account has no products, prices or portal configuration. */
+  isBlank?: boolean;
+}
+
+/** Stripe's API, pages and webhooks on loopback, over the sandbox provider's books. */
+export async function startStripeStandIn({ port = 0, webhookUrl, clockFile, isBlank = false }: Options = {}) {
+  const schemas = await stripeSchemas();
+  const app = new Hono();
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+
+  const clock = movableClock(clockFile);
+  const account = openAccount({ origin: url, clock });
+  const views = createViews(account, schemas);
+  const { sandbox } = account;
+  const traffic = { calls: [], violations: [], faults: [], isDown: false };
+
+  const deliverWebhooks = (receive) =>
+    sandbox.deliverWebhooks(async (_rawBody, _signature, event) => {
+      if (!WEBHOOK_EVENTS.includes(event.type)) return;
+      const body = eventBody(views, event);
+      await receive(body, sign(body));
+    });
+  const deliverToUrl = async () => webhookUrl && deliverWebhooks(postTo(webhookUrl));
+
+  app.route('/v1', stripeApi({ account, views, schemas, secretKey: SECRET_KEY, traffic }));
+  app.route('/control', controls({ sandbox, traffic, clock, deliverWebhooks: deliverToUrl }));
+  app.route(PAYMENT_PAGES_PATH, paymentPages({ sandbox, origins: account.siteOrigins, afterChange: deliverToUrl }));
+  app.get('/stripe.js', (context) => context.body(stripeJs(url), 200, { 'Content-Type': 'text/javascript' }));
+
+  if (!isBlank) {
+    const stripe = connectStripe({ secretKey: SECRET_KEY, apiUrl: url });
+    for (const finding of await inspectCatalogue(stripe, catalogue(parseSettings({}).brand.suiteName))) {
+      await finding.repair();
+    }
+    traffic.calls.length = 0;
+  }
+  const timer = setInterval(() => void deliverToUrl(), DELIVERY_INTERVAL_MS);
+
+  return {
+    url,
+    secretKey: SECRET_KEY,
+    webhookSecret: WEBHOOK_SECRET,
+    account,
+    sandbox,
+    clock,
+    traffic,
+    sign,
+    deliverWebhooks,
+    async close(): Promise<void> {
+      clearInterval(timer);
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+}
