@@ -1,0 +1,69 @@
+import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
+import { memoryShelves } from '#adapters/memory/shelves.ts';
+import { cryptoIds } from '#adapters/node/system.ts';
+import { openDatabase } from '#adapters/sqlite/database.ts';
+import { sqliteShelves } from '#adapters/sqlite/shelves.ts';
+import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
+import { catalogue } from '#core/domain/plans.ts';
+import { startStripeStandIn } from '#tests/stripe/stand-in.ts';
+import { fakeClock } from '#tests/support/world.ts';
+
+export const SITE = 'https://coldopen.example';
+export const WORDING = 'I agree that Pro renews until I cancel.';
+export const quietLog = { info() {}, error() {} };
+
+export const openProCheckout = (payments, customerId: string, pricingId = 'pro-monthly') =>
+  payments.openSubscriptionCheckout({ customerId, pricingId, consentWording: WORDING, returnUrl: `${SITE}/done` });
+
+export const openPackCheckout = (payments, customerId: string) =>
+  payments.openPackCheckout({ customerId, successUrl: `${SITE}/done`, cancelUrl: `${SITE}/back` });
+
+/** A driver is the port, with the buyer, the bank and the calendar that stand on its far side. */
+const onBooks = ({ payments, sandbox, clock, ...rest }) => ({
+  payments,
+  sandbox,
+  newCustomer: () => payments.createCustomer({ uid: cryptoIds.random(), email: 'mara@example.com', replaces: null }),
+  subscribe: async (customerId, pricingId) =>
+    sandbox.payCheckout((await openProCheckout(payments, customerId, pricingId)).sessionId),
+  now: () => clock.billingNow(),
+  moveTo: (date: Date) => clock.advance(date.getTime() - clock.billingNow().getTime()),
+  declineCard: sandbox.failNextRenewal,
+  replaceCard: sandbox.updateCard,
+  cancelInPortal: sandbox.cancelInPortal,
+  refundedCents: (customerId) =>
+    sandbox.listCharges(customerId).map(({ refunds }) => refunds.reduce((sum, each) => sum + each.amountCents, 0)),
+  ...rest,
+});
+
+function onShelves(shelves, close) {
+  const clock = fakeClock();
+  const sandbox = createSandboxPayments({
+    shelves,
+    clock,
+    ids: cryptoIds,
+    catalogue: catalogue('Cold Open'),
+    origin: SITE,
+  });
+  const { port: payments, sign, deliverWebhooks } = sandbox;
+  return onBooks({ payments, sandbox, clock, sign, deliverWebhooks, close });
+}
+
+export const DRIVERS = {
+  memory: () => onShelves(memoryShelves(), () => {}),
+
+  SQLite() {
+    const database = openDatabase(':memory:');
+    return onShelves(sqliteShelves(database), () => database.close());
+  },
+
+  async 'the Stripe adapter and the stand-in'() {
+    const { url, secretKey, webhookSecret, sandbox, clock, traffic, sign, deliverWebhooks, close } =
+      await startStripeStandIn();
+    async function closeWithoutViolations() {
+      await close();
+      if (traffic.violations.length > 0) throw new Error(`Stripe would refuse:\n${traffic.violations.join('\n')}`);
+    }
+    const payments = lazyStripePayments({ secretKey, webhookSecret, apiUrl: url }, quietLog);
+    return onBooks({ payments, sandbox, clock, sign, deliverWebhooks, close: closeWithoutViolations });
+  },
+};
