@@ -5,7 +5,7 @@ import type { BillingPort } from '#ports/client/billing.ts';
 import { AppError, codeForStatus, hasCode } from '#ports/errors.ts';
 
 const Answer = v.fallback(
-  v.nullable(v.pipe(v.string(), v.parseJson(), v.looseObject({ error: v.fallback(v.optional(WireError), {}) }))),
+  v.nullable(v.pipe(v.string(), v.parseJson(), v.looseObject({ error: v.optional(v.fallback(WireError, {})) }))),
   null,
 );
 

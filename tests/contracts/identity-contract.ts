@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { expectCode, PASSWORD, uniqueEmail, uniqueId, useBackend, type OpenBackend } from './backend.ts';
+
+export const identityContract = (name: string, open: OpenBackend) =>
+  describe(`IdentityPort on ${name}`, () => {
+    const { backend, signUp } = useBackend(open);
+
+    async function isRevoked(idToken: string) {
+      const { uid, signedInAt } = await backend().identity.verifyIdToken(idToken);
+      return signedInAt < (await backend().identity.findByUid(uid)).sessionsValidFrom;
+    }
+
+    async function sessionFrom(customToken: string) {
+      const { auth } = await backend().newClient();
+      await auth.signInWithCustomToken(customToken);
+      return auth.getIdToken();
+    }
+
+    test('finds a user by uid and by address', async () => {
+      const { identity } = backend();
+      const { uid, email, auth } = await signUp();
+      await auth.setDisplayName('Mara Voss');
+      const expected = {
+        uid,
+        email,
+        emailVerified: false,
+        displayName: 'Mara Voss',
+        photoURL: null,
+        providerIds: ['password'],
+        disabled: false,
+        sessionsValidFrom: expect.any(Date),
+      };
+
+      expect(await identity.findByUid(uid)).toEqual(expected);
+      expect(await identity.findByEmail(email.toUpperCase())).toEqual(expected);
+      expect(await identity.findByUid(uniqueId())).toBeNull();
+      expect(await identity.findByEmail(uniqueEmail())).toBeNull();
+    });
+
+    test('reads the claims of an ID token', async () => {
+      const { uid, auth } = await signUp();
+      const idToken = await auth.getIdToken();
+
+      expect(await backend().identity.verifyIdToken(idToken)).toEqual({
+        uid,
+        signInProvider: 'password',
+        signedInAt: expect.any(Date),
+      });
+      expect(await isRevoked(idToken)).toBe(false);
+    });
+
+    test('takes neither junk nor a custom token for an ID token', async () => {
+      const { identity } = backend();
+      const customToken = await identity.mintCustomToken((await signUp()).uid);
+      for (const token of ['', 'junk', 'a.b.c', customToken])
+        await expectCode(identity.verifyIdToken(token), 'unauthenticated');
+    });
+
+    test('marks a session that began with a custom token', async () => {
+      const { identity } = backend();
+      const { uid } = await signUp();
+      const idToken = await sessionFrom(await identity.mintCustomToken(uid));
+
+      expect(await identity.verifyIdToken(idToken)).toMatchObject({ uid, signInProvider: 'custom' });
+      expect(await isRevoked(idToken)).toBe(false);
+    });
+
+    test('revokes earlier sessions and earlier custom tokens, and no later ones', async () => {
+      const { identity, tick } = backend();
+      const { uid, email, auth } = await signUp();
+      const earlier = await auth.getIdToken();
+      const earlierCustomToken = await identity.mintCustomToken(uid);
+      await tick();
+      await identity.revokeSessions(uid);
+      await tick();
+      await auth.signInWithPassword(email, PASSWORD);
+      // An adapter may also refuse a revoked token outright.
+      const isUseless = (token) => isRevoked(token).catch((error) => error.code === 'unauthenticated');
+
+      expect(await isUseless(earlier)).toBe(true);
+      expect(await isUseless(await sessionFrom(earlierCustomToken))).toBe(true);
+      expect(await isRevoked(await auth.getIdToken())).toBe(false);
+      expect(await isRevoked(await sessionFrom(await identity.mintCustomToken(uid)))).toBe(false);
+    });
+
+    test('reports a disabled user', async () => {
+      const { uid } = await signUp();
+      await backend().disable(uid);
+
+      expect(await backend().identity.findByUid(uid)).toMatchObject({ disabled: true });
+    });
+
+    test('removes a user, however often, and frees the address for a new one', async () => {
+      const { identity } = backend();
+      const { uid, email } = await signUp();
+      const count = await identity.count();
+      await identity.remove(uid);
+      await identity.remove(uid);
+
+      expect(await identity.findByUid(uid)).toBeNull();
+      expect(await identity.count()).toBe(count - 1);
+      expect((await (await backend().newClient()).auth.createAccount(email, PASSWORD)).uid).not.toBe(uid);
+    });
+  });
