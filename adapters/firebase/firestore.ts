@@ -27,9 +27,7 @@ const WITH_METADATA = { includeMetadataChanges: true };
 
 const toStored = (fields: Fields): Fields =>
   Object.fromEntries(
-    Object.entries(fields)
-      .filter(([, value]) => value !== undefined)
-      .map(([name, value]) => [name, isServerTime(value) ? serverTimestamp() : value]),
+    Object.entries(fields).map(([name, value]) => [name, isServerTime(value) ? serverTimestamp() : value]),
   );
 
 const parse = <T extends Fields>(collection: Collection<T>, snapshot: DocumentSnapshot) =>
@@ -81,7 +79,7 @@ export function firestoreDocuments({ app, firestoreSettings }: Connection): Docu
     });
   }
 
-  const write = (body: (transaction: Transaction) => void) => request(async (transaction) => body(transaction));
+  const write = (body: (transaction: Transaction) => void) => request(async (transaction) => void body(transaction));
 
   return {
     get: (collection, id) =>

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe } from 'vitest';
+import { firebaseIdentity } from '#adapters/firebase-admin/identity.ts';
+import { firestoreStore } from '#adapters/firebase-admin/store.ts';
+import { authContract } from '../contracts/auth-contract.ts';
+import { billingContract } from '../contracts/billing-contract.ts';
+import { documentStoreContract } from '../contracts/document-store-contract.ts';
+import { identityContract } from '../contracts/identity-contract.ts';
+import { storeContract } from '../contracts/store-contract.ts';
+import { closeClients, newClient } from './support/clients.ts';
+import { actionCodes, adminAuth, adminFirestore, firestoreIsMissing } from './support/services.ts';
+
+/** Firebase keeps the times of sign-ins and revocations in whole seconds. */
+const TICK_MS = 1100;
+
+/** The Auth emulator has no password policy, and refreshes a revoked session. */
+const EMULATOR_LACKS = ['passwordPolicy', 'refusingRevokedRefresh'];
+
+const open = () => ({
+  store: firestoreStore(adminFirestore()),
+  identity: firebaseIdentity(adminAuth()),
+  newClient,
+  latestCode: async (email, mode) => (await actionCodes(email)).findLast((mail) => mail.mode === mode)?.code,
+  disable: (uid) => adminAuth().updateUser(uid, { disabled: true }),
+  tick: () => sleep(TICK_MS),
+  close: closeClients,
+});
+
+identityContract('Firebase Auth', open);
+authContract('Firebase Auth', open, firestoreIsMissing ? [...EMULATOR_LACKS, 'callables'] : EMULATOR_LACKS);
+
+describe.skipIf(firestoreIsMissing)('with Firestore', () => {
+  storeContract('Firestore', () => open().store);
+  documentStoreContract('Firestore', open);
+  billingContract('Cloud Functions', open);
+});
