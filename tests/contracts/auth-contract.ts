@@ -7,7 +7,7 @@ const NEW_PASSWORD = 'fade-out-2';
 export const authContract = (
   name: string,
   open: OpenBackend,
-  lacks: ('passwordPolicy' | 'refusingRevokedRefresh')[] = [],
+  lacks: ('passwordPolicy' | 'refusingRevokedRefresh' | 'callables')[] = [],
 ) =>
   describe(`AuthPort on ${name}`, () => {
     const { backend, signUp } = useBackend(open);
@@ -115,7 +115,7 @@ export const authContract = (
       expect(await auth.signInWithPassword(email, NEW_PASSWORD)).toMatchObject({ uid });
     });
 
-    test('changes a password, which ends every session but this one', async () => {
+    test.skipIf(lacks.includes('callables'))('changes a password, which ends every session but this one', async () => {
       const { auth, billing, email } = await signUp();
       const other = await backend().newClient();
       await other.auth.signInWithPassword(email, PASSWORD);

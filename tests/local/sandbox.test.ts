@@ -1,0 +1,80 @@
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { tokens } from '#adapters/tokens.ts';
+import { DAY_MS } from '#core/domain/calendar.ts';
+import { openServer } from './harness.ts';
+
+const server = await openServer();
+afterAll(server.close);
+
+const read = async (path, { origin } = server) => (await fetch(origin + path)).text();
+const overviewOf = ({ billing }) => billing.call('getUserSubscriptions', null);
+
+async function subscriber() {
+  const user = await server.signUp();
+  await server.subscribe(user);
+  return user;
+}
+
+test('moving the clock renews a subscription, and signs nobody out', async () => {
+  const mara = await subscriber();
+  await mara.billing.call('spendCredit', { requestId: 'a' });
+  await server.post('/sandbox/api/advance-clock', { ms: 32 * DAY_MS });
+
+  expect((await overviewOf(mara)).creditSummary.planCredits).toBe(250);
+  expect((await mara.billing.call('getUserInvoices', null)).invoices).toHaveLength(2);
+});
+
+test('a renewal fails for that subscriber alone, who gets mail', async () => {
+  const [mara, theo] = [await subscriber(), await subscriber()];
+  await server.post('/sandbox/api/fail-next-renewal', { email: mara.email.toUpperCase() });
+  await server.post('/sandbox/advance-clock', 'days=32');
+  const { mail } = JSON.parse(await read(`/sandbox/api/mail?to=${mara.email}`));
+
+  expect((await overviewOf(mara)).userSubscription.status).toBe('past_due');
+  expect((await overviewOf(theo)).userSubscription.status).toBe('active');
+  expect(mail[0]).toMatchObject({ to: mara.email, subject: expect.stringMatching(/payment/i) });
+});
+
+test('a pack is refunded once', async () => {
+  const mara = await subscriber();
+  const refund = () => server.post('/sandbox/api/refund-pack', { email: mara.email });
+
+  expect(await refund()).toMatchObject({ status: 200 });
+  expect((await overviewOf(mara)).creditSummary.bonusCredits).toBe(0);
+  expect(await refund()).toMatchObject({ status: 404, error: { message: 'That address has no pack to refund.' } });
+});
+
+test.for(['days=-1', 'days=soon', 'days=1e9', ''])(
+  'the clock stays put for %j, and the page says why',
+  async (form) => {
+    const before = server.dump();
+
+    expect(await server.post('/sandbox/advance-clock', form)).toMatchObject({
+      status: 400,
+      text: expect.stringContaining('forward only'),
+    });
+    expect(server.dump()).toEqual(before);
+  },
+);
+
+test('mail and names stay text, and links in mail can be followed', async () => {
+  const markup = '<img src=x>';
+  const text = `${markup} See http://localhost/a?b=1&c="2".`;
+  await server.container.get(tokens.mail).send({ id: 'markup', to: markup, subject: markup, text });
+  await server
+    .newClient({ chooseAccount: async () => ({ email: 'a@example.com', name: markup }) })
+    .auth.signInWithProvider('apple.com');
+  const [sandbox, chooser] = [await read('/sandbox'), await read('/sandbox/accounts?provider=apple.com')];
+
+  expect(sandbox).toContain('<a href="http://localhost/a?b=1&amp;c=&quot;2&quot;">');
+  expect(chooser).toContain('&lt;img src=x&gt; (a@example.com)');
+  expect(sandbox + chooser).not.toContain(markup);
+});
+
+test('behind a proxy, mail links to the proxy', async () => {
+  const proxied = await openServer({ publicOrigin: 'http://localhost:5173' });
+  onTestFinished(proxied.close);
+  await (await proxied.signUp()).auth.sendVerificationMail();
+
+  expect(await read('/sandbox/api/mail', proxied)).toContain('http://localhost:5173/auth/action?mode=verifyEmail');
+});
