@@ -11,8 +11,7 @@ interface OutlineViewProps {
 export const OutlineView = memo(function OutlineView({ elements, onJump }: OutlineViewProps) {
   const { scenes, characters } = useMemo(() => outlineOf(elements), [elements]);
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a pane that scrolls must take the keyboard
-    <section className={classes.outline} aria-label="Outline" tabIndex={0}>
+    <section className={classes.outline} aria-label="Outline">
       <div>
         <h3>Scenes ({scenes.length})</h3>
         {scenes.length === 0 && <p className={classes.hint}>None yet. A scene starts with INT. or EXT.</p>}
@@ -29,7 +28,8 @@ export const OutlineView = memo(function OutlineView({ elements, onJump }: Outli
       <div>
         <h3>Characters ({characters.length})</h3>
         {characters.length === 0 && <p className={classes.hint}>None yet. Put a name in capitals above a line.</p>}
-        <ul aria-label="Characters">
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a pane that scrolls must take the keyboard */}
+        <ul aria-label="Characters" tabIndex={0}>
           {characters.map(({ name, speeches }) => (
             <li key={name}>
               <bdi translate="no">{name}</bdi>{' '}

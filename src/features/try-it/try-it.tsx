@@ -2,7 +2,7 @@ import { useCallback, useDeferredValue, useId, useMemo, useRef, useState, type D
 import type { ScriptElement } from '#core/domain/fountain/elements.ts';
 import { parseFountain } from '#core/domain/fountain/parse.ts';
 import { PlainButton } from '#src/ui/button.tsx';
-import { Notice } from '#src/ui/notice.tsx';
+import { OutcomeNotice } from './outcome-notice.tsx';
 import { OutlineView } from './outline-view.tsx';
 import { Preview } from './preview.tsx';
 import classes from './try-it.module.css';
@@ -13,7 +13,7 @@ const prints = ({ type }: ScriptElement) => type !== 'note' && type !== 'synopsi
 const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files');
 
 export default function TryIt() {
-  const { editor, initialText, view, setView, outcome, follow, open, undoOpen, save } = useDraft();
+  const { editor, initialText, view, setView, outcome, follow, open, bringBack, save } = useDraft();
   const [showNotes, setShowNotes] = useState(false);
   const [dragging, setDragging] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
@@ -85,16 +85,7 @@ export default function TryIt() {
         </label>
       </div>
 
-      {outcome?.status === 'failed' && <Notice tone="error">{outcome.message} Your text is unchanged.</Notice>}
-      {outcome?.status === 'opened' && (
-        <Notice tone={outcome.guessedEncoding ? 'warning' : 'success'}>
-          Opened “{outcome.fileName}”.{' '}
-          {outcome.guessedEncoding && 'It was read as Windows-1252. If letters look wrong, save it as UTF-8 first. '}
-          <button type="button" className={classes.undo} onClick={undoOpen}>
-            Bring back the earlier text
-          </button>
-        </Notice>
-      )}
+      {outcome && <OutcomeNotice outcome={outcome} onBringBack={bringBack} />}
 
       <div className={classes.panes}>
         <div className={classes.column}>

@@ -3,13 +3,14 @@ import { readScriptFile } from '#core/domain/fountain/read-script-file.ts';
 import type { Spot } from './preview.tsx';
 import { SAMPLE } from './sample.ts';
 
-interface Draft {
+export interface Draft {
   text: string;
   fileName: string;
 }
 
-type Outcome =
+export type Outcome =
   | { status: 'opened'; fileName: string; guessedEncoding: boolean; replaced: Draft }
+  | { status: 'restored'; replaced: Draft }
   | { status: 'failed'; message: string };
 
 /** Outlives the component, so that a look at another page loses nothing. It is never stored or sent. */
@@ -61,9 +62,10 @@ export function useDraft() {
     }
   }
 
-  function undoOpen() {
-    if (outcome?.status === 'opened') replace(outcome.replaced);
-    setOutcome(null);
+  /** A swap and not an undo, so that what was typed since the file opened can be had back too. */
+  function bringBack(earlier: Draft) {
+    setOutcome({ status: 'restored', replaced: kept });
+    replace(earlier);
     editor.current?.focus();
   }
 
@@ -76,5 +78,5 @@ export function useDraft() {
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   }
 
-  return { editor, initialText, view, setView, outcome, follow, open, undoOpen, save };
+  return { editor, initialText, view, setView, outcome, follow, open, bringBack, save };
 }
