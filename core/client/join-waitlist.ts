@@ -1,4 +1,5 @@
 import { normalizeEmail } from '#core/domain/email.ts';
+import { INVALID_EMAIL } from '#core/domain/waitlist.ts';
 import { serverTime, type DocumentStorePort } from '#ports/client/document-store.ts';
 import { mailingList } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
@@ -14,7 +15,7 @@ export interface Visit {
 function parseEmail(typed: string): string {
   const email = normalizeEmail(typed);
   if (!email.includes('@') || email.length > LIMITS.email) {
-    throw new AppError('invalid-argument', 'Invalid email address');
+    throw new AppError('invalid-argument', INVALID_EMAIL);
   }
   return email;
 }

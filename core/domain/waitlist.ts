@@ -3,6 +3,8 @@ import type { OperatingSystem } from './platform.ts';
 
 const BYPASS_KEY = 'test';
 
+export const INVALID_EMAIL = 'Invalid email address';
+
 interface WaitlistFacts {
   hostname: string;
   search: string;

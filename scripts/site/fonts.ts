@@ -11,7 +11,7 @@ const range = (first: number, last: number): string =>
   String.fromCodePoint(...Array.from({ length: last - first + 1 }, (_, offset) => first + offset));
 
 const ENGLISH = `${range(0x20, 0x7e)}\u00a0©·×–—‘’“”…`;
-/** For the faces that show people's names and scripts. */
+/** For the face that shows people's names. */
 const WESTERN = ENGLISH + range(0xa1, 0xff);
 
 const NEWSREADER = '@fontsource-variable/newsreader/files/newsreader-latin-opsz-normal.woff2';
@@ -28,8 +28,8 @@ export const FACES: Record<string, Face> = {
   'newsreader-display': { source: NEWSREADER, characters: ENGLISH, variationAxes: { opsz: 48, wght: 440 } },
   'newsreader-text': { source: NEWSREADER, characters: WESTERN, variationAxes: { opsz: 14, wght: 400 } },
   'newsreader-strong': { source: NEWSREADER, characters: ENGLISH, variationAxes: { opsz: 14, wght: 600 } },
-  'courier-prime-regular': { source: courier('400-normal'), characters: WESTERN },
-  'courier-prime-bold': { source: courier('700-normal'), characters: WESTERN },
+  'courier-prime-regular': { source: courier('400-normal'), characters: ENGLISH },
+  'courier-prime-bold': { source: courier('700-normal'), characters: ENGLISH },
 };
 
 /** The copyright and the Open Font License's notice and address stay in each file. */

@@ -1,0 +1,81 @@
+import { Link, useLocation } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { buildInQuery } from '#core/domain/platform.ts';
+import type { Build } from '#ports/client/download.ts';
+import { downloads } from '#src/composition/downloads.ts';
+import { brand } from '#src/settings.ts';
+import { useHydrated } from '#src/shell/use-hydrated.ts';
+import { buttonClass, ButtonLink } from '#src/ui/button.tsx';
+import { Faq } from '#src/ui/faq.tsx';
+import { Page } from '#src/ui/page.tsx';
+import { PageHeading } from '#src/ui/page-heading.tsx';
+import { useWaitlistMode } from '../waitlist/use-waitlist-mode.ts';
+import { BUILDS, MAC_TYPE_HELP } from './builds.ts';
+import styles from './success-page.module.css';
+
+const GENERAL_QUESTIONS = [
+  {
+    question: 'The download did not start',
+    answer: (
+      <>
+        Look in your browser’s list of downloads, where it may be waiting for your permission. If it is not there, use
+        the button above or <Link to={paths.download}>choose your platform again</Link>.
+      </>
+    ),
+  },
+  {
+    question: 'How do I contact support?',
+    answer: (
+      <>
+        See the <Link to={paths.support}>support page</Link>, or write to{' '}
+        <a href={`mailto:${brand.supportEmail}`}>{brand.supportEmail}</a>.
+      </>
+    ),
+  },
+];
+
+const MAC_QUESTIONS = [
+  {
+    question: 'macOS says the app is damaged',
+    answer: (
+      <>
+        The download may have been cut short, or be for the other kind of Mac. Move the app to the Trash, check your Mac
+        type and <Link to={paths.downloadMac}>download it afresh</Link>. If the message comes back, contact support.
+      </>
+    ),
+  },
+  { question: 'How do I check my Mac type?', answer: MAC_TYPE_HELP },
+];
+
+function DownloadAgain({ build }: { build: Build | null }) {
+  const waitlist = useWaitlistMode();
+  if (!build || waitlist) {
+    return (
+      <ButtonLink to={paths.download} variant="outline">
+        Choose a download
+      </ButtonLink>
+    );
+  }
+  return (
+    <a className={buttonClass({ variant: 'outline' })} href={downloads.linkTo(build)}>
+      {BUILDS[build].name}: try again
+    </a>
+  );
+}
+
+export default function SuccessPage() {
+  const { search } = useLocation();
+  const build = useHydrated() ? buildInQuery(search) : null;
+  return (
+    <Page width="text">
+      <PageHeading slug="Cut to:" title="Thanks for downloading">
+        Open the file when it arrives, start {brand.editorName}, and sign in to use {brand.assistantName}.
+      </PageHeading>
+      <DownloadAgain build={build} />
+      <section className={styles.questions}>
+        <h2>If something goes wrong</h2>
+        <Faq entries={build?.startsWith('mac') ? [...GENERAL_QUESTIONS, ...MAC_QUESTIONS] : GENERAL_QUESTIONS} />
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+import { useCallback, useState, type SubmitEvent } from 'react';
+import { useLocation } from 'react-router-dom';
+import { INVALID_EMAIL } from '#core/domain/waitlist.ts';
+import { loadRoot } from '#src/app/load-root.ts';
+import { PlainButton } from '#src/ui/button.tsx';
+import { Notice } from '#src/ui/notice.tsx';
+import styles from './waitlist-form.module.css';
+
+export function WaitlistForm({ onJoined }: { onJoined: () => void }) {
+  const { pathname, search } = useLocation();
+  const [email, setEmail] = useState('');
+  const [submitting, setSubmitting] = useState(false);
+  const [error, setError] = useState<string | null>(null);
+  // Picks up an address that was typed or filled in before the scripts ran.
+  const adoptTyped = useCallback((input: HTMLInputElement | null) => setEmail(input?.value ?? ''), []);
+
+  async function submit(event: SubmitEvent) {
+    event.preventDefault();
+    setSubmitting(true);
+    setError(null);
+    try {
+      const { useCases } = await loadRoot();
+      await useCases.joinWaitlist(email, { source: pathname, params: search, referrer: document.referrer || null });
+      onJoined();
+    } catch (failure) {
+      const invalid = failure instanceof Error && failure.message === INVALID_EMAIL;
+      setError(invalid ? INVALID_EMAIL : 'Something went wrong. Please try again.');
+      setSubmitting(false);
+    }
+  }
+
+  return (
+    <form className={styles.form} onSubmit={(event) => void submit(event)}>
+      <label>
+        Email address
+        <input
+          type="email"
+          autoComplete="email"
+          required
+          ref={adoptTyped}
+          onChange={(event) => setEmail(event.target.value)}
+        />
+      </label>
+      <PlainButton type="submit" disabled={submitting || email === ''}>
+        {submitting ? 'Submitting...' : 'Join Waitlist'}
+      </PlainButton>
+      {error && <Notice tone="error">{error}</Notice>}
+      <noscript>This form needs JavaScript.</noscript>
+    </form>
+  );
+}

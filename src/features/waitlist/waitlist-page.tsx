@@ -1,0 +1,38 @@
+import { useState } from 'react';
+import { Link } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { brand } from '#src/settings.ts';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { Page } from '#src/ui/page.tsx';
+import { PageHeading } from '#src/ui/page-heading.tsx';
+import { Sheet } from '#src/ui/sheet.tsx';
+import { takeFocus } from '#src/ui/take-focus.ts';
+import { WaitlistForm } from './waitlist-form.tsx';
+
+export default function WaitlistPage() {
+  const [joined, setJoined] = useState(false);
+  return (
+    <Page width="text">
+      {joined ? (
+        <div tabIndex={-1} ref={takeFocus}>
+          <PageHeading slug="To be continued" title="Thank You!">
+            You are on the list. We will write when {brand.suiteName} opens.
+          </PageHeading>
+          <ButtonLink to={paths.home}>Back to home</ButtonLink>
+        </div>
+      ) : (
+        <>
+          <PageHeading slug="Teaser" title="Coming Soon">
+            {brand.suiteName} is still in rehearsal. Leave your address and we will tell you when it opens.
+          </PageHeading>
+          <Sheet tint="yellow">
+            <WaitlistForm onJoined={() => setJoined(true)} />
+            <p>
+              The <Link to={paths.privacy}>privacy policy</Link> says what we keep.
+            </p>
+          </Sheet>
+        </>
+      )}
+    </Page>
+  );
+}
