@@ -4,6 +4,8 @@ import manifest from '../../package.json' with { type: 'json' };
 import { registerAdmin } from './admin.ts';
 import { registerServe } from './serve.ts';
 import { registerDesktop } from './desktop.ts';
+import { registerDoctor } from './doctor.ts';
+import { registerSetupStripe } from './setup-stripe.ts';
 
 const program = new Command('cold-open')
   .description(manifest.description)
@@ -14,6 +16,8 @@ registerServe(program);
 
 registerDesktop(program);
 registerAdmin(program);
+registerSetupStripe(program);
+registerDoctor(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,92 @@
+import type Stripe from 'stripe';
+import { inspectCatalogue, inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
+import { expireCheckout, openSubscriptionCheckout } from '#adapters/stripe/checkouts.ts';
+import { explain } from '#adapters/stripe/errors.ts';
+import { catalogue, consentWording } from '#core/domain/plans.ts';
+import { messageOf } from '#ports/errors.ts';
+import type { IdentityPort } from '#ports/server/identity.ts';
+import { placeholderSettings } from '#ports/settings.ts';
+import { webhookUrl } from '../cloud/addresses.ts';
+import { isPlaceholder, openStripe, type Target } from './target.ts';
+
+export interface Check {
+  subject: string;
+  miss: { problem: string; fix: string } | null;
+}
+
+/** A token that is minted and thrown away creates no user. */
+const PROBE_UID = 'cold-open-doctor';
+
+const MINTING_FIX =
+  'Enable the IAM Service Account Credentials API, and give the functions’ service account the role Service Account ' +
+  'Token Creator on itself. To check as that account, first run: ' +
+  'gcloud auth application-default login --impersonate-service-account <its address>';
+
+async function attempt(subject: string, fix: string, work: () => Promise<unknown>): Promise<Check> {
+  try {
+    await work();
+    return { subject, miss: null };
+  } catch (error) {
+    const reason = error instanceof Error && error.cause ? error.cause : error;
+    return { subject, miss: { problem: `fails: ${explain(reason)}`, fix } };
+  }
+}
+
+function checkSettings({ settings }: Target): Check {
+  const names = placeholderSettings(settings);
+  const miss = { problem: `have placeholders: ${names.join(', ')}`, fix: 'Give each its real value in settings.json.' };
+  return { subject: 'Settings', miss: names.length > 0 ? miss : null };
+}
+
+/** Stripe has no call that reads the account's terms address, so the only test is to open a checkout. */
+function checkCheckout(stripe: Stripe, { settings, name }: Target): Promise<Check> {
+  const site = `https://${settings[name].host}`;
+  const fix = `If it asks for terms of service, enter ${site}/terms at dashboard.stripe.com/settings/public.`;
+  return attempt('Checkout with consent', fix, async () => {
+    const order = { pricingId: 'pro-monthly' as const, consentWording: consentWording('pro-monthly'), returnUrl: site };
+    await expireCheckout(stripe, (await openSubscriptionCheckout(stripe, order)).sessionId);
+  });
+}
+
+async function checkAccount(stripe: Stripe, target: Target): Promise<Check[]> {
+  const { settings, name } = target;
+  const toCheck = (finding: Finding): Check => {
+    const fix = 'manualFix' in finding ? finding.manualFix : `Run: cold-open setup-stripe --project ${name}`;
+    return { subject: finding.subject, miss: finding.problem === null ? null : { problem: finding.problem, fix } };
+  };
+  const checks = (await inspectCatalogue(stripe, catalogue(settings.brand.suiteName))).map(toCheck);
+  if (checks.every((check) => !check.miss)) checks.push(await checkCheckout(stripe, target));
+  if (isPlaceholder(target, 'projectId')) return checks;
+  return [...checks, ...(await inspectWebhook(stripe, webhookUrl(settings[name].projectId))).map(toCheck)];
+}
+
+async function checkStripe(target: Target): Promise<Check[]> {
+  let stripe: Stripe;
+  try {
+    ({ stripe } = openStripe(target));
+  } catch (error) {
+    return [{ subject: 'Stripe’s key', miss: { problem: 'is missing or unfit', fix: messageOf(error) } }];
+  }
+  return checkAccount(stripe, target).catch((error: unknown) => {
+    const fix = 'Check STRIPE_SECRET_KEY and this machine’s connection.';
+    return [{ subject: 'Stripe', miss: { problem: `cannot be read: ${explain(error)}`, fix } }];
+  });
+}
+
+async function checkMinting(target: Target, openIdentity: () => Promise<IdentityPort>): Promise<Check> {
+  if (isPlaceholder(target, 'projectId')) {
+    const miss = { problem: 'cannot be checked yet', fix: `Set ${target.name}.projectId in settings.json.` };
+    return { subject: 'The webhook and token minting', miss };
+  }
+  return attempt('Token minting', MINTING_FIX, async () => (await openIdentity()).mintCustomToken(PROBE_UID));
+}
+
+/** One miss never hides the next. */
+export const examine = async (target: Target, openIdentity: () => Promise<IdentityPort>): Promise<Check[]> => [
+  checkSettings(target),
+  ...(await checkStripe(target)),
+  await checkMinting(target, openIdentity),
+];
+
+export const describeCheck = ({ subject, miss }: Check): string =>
+  miss ? `MISS  ${subject} ${miss.problem}\n      ${miss.fix}` : `ok    ${subject}`;

@@ -1,0 +1,34 @@
+import { connectStripe } from '#adapters/stripe/client.ts';
+import type { ProjectName } from '#core/domain/hosts.ts';
+import { AppError } from '#ports/errors.ts';
+import { placeholderSettings, type Settings } from '#ports/settings.ts';
+
+/** The project of the settings that a command works on, and the environment that it runs in. */
+export interface Target {
+  settings: Settings;
+  name: ProjectName;
+  env: NodeJS.ProcessEnv;
+}
+
+export const isPlaceholder = ({ settings, name }: Target, setting: 'projectId' | 'stripePublishableKey'): boolean =>
+  placeholderSettings(settings).includes(`${name}.${setting}`);
+
+/** Refuses a test key for a live site and the reverse: neither could open a checkout that the site can show. */
+export function openStripe(target: Target) {
+  const { settings, name, env } = target;
+  const secretKey = env.STRIPE_SECRET_KEY?.trim() ?? '';
+  const mode = /^[rs]k_(test|live)_\w+$/.exec(secretKey)?.[1];
+  if (!mode) {
+    throw new AppError('invalid-argument', 'Set STRIPE_SECRET_KEY to a secret key, from dashboard.stripe.com/apikeys.');
+  }
+  if (
+    !isPlaceholder(target, 'stripePublishableKey') &&
+    !settings[name].stripePublishableKey.startsWith(`pk_${mode}_`)
+  ) {
+    throw new AppError(
+      'invalid-argument',
+      `STRIPE_SECRET_KEY is a ${mode} key and ${name}.stripePublishableKey is not. Use its twin, or another --project.`,
+    );
+  }
+  return { mode, stripe: connectStripe({ secretKey, apiUrl: env.STRIPE_API_URL }) };
+}

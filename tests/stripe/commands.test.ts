@@ -1,0 +1,146 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Stripe from 'stripe';
+import { expect, onTestFinished, test } from 'vitest';
+import { connectStripe } from '#adapters/stripe/client.ts';
+import { findPrice } from '#adapters/stripe/prices.ts';
+import { examine } from '#functions/setup/doctor.ts';
+import { AppError } from '#ports/errors.ts';
+import { parseSettings } from '#ports/settings.ts';
+import { runCli } from '../support/child-run.ts';
+import { startStripeStandIn } from './stand-in.ts';
+
+const project = (projectId, mode) => ({
+  host: `${projectId}.test`,
+  projectId,
+  apiKey: 'key',
+  appId: 'app',
+  stripePublishableKey: `pk_${mode}_1`,
+});
+
+const SETTINGS = {
+  brand: { operatorName: 'Slugline Ltd', supportEmail: 'help@slugline.test' },
+  production: project('slugline', 'test'),
+  development: project('slugline-dev', 'live'),
+  downloadBase: 'https://files.slugline.test/latest',
+};
+
+const WEBHOOK_URL = 'https://us-central1-slugline.cloudfunctions.net/stripeWebhook';
+
+async function blankAccount(settings = SETTINGS) {
+  const standIn = await startStripeStandIn({ isBlank: true });
+  const folder = mkdtempSync(join(tmpdir(), 'cold-open-setup-'));
+  onTestFinished(async () => {
+    rmSync(folder, { recursive: true });
+    await standIn.close();
+    expect(standIn.traffic.violations).toEqual([]);
+  });
+  const env = {
+    SETTINGS_FILE: join(folder, 'settings.json'),
+    STRIPE_SECRET_KEY: standIn.secretKey,
+    STRIPE_API_URL: standIn.url,
+    // With this set, Firebase's SDK mints unsigned tokens by itself and looks for no credentials.
+    FIREBASE_AUTH_EMULATOR_HOST: new URL(standIn.url).host,
+    METADATA_SERVER_DETECTION: 'none',
+  };
+  writeFileSync(env.SETTINGS_FILE, JSON.stringify(settings));
+  return {
+    ...standIn,
+    stripe: connectStripe({ secretKey: standIn.secretKey, apiUrl: standIn.url }),
+    run: (command, more = {}) => runCli(command.split(' '), { ...env, ...more }).finished,
+    async misses(identity = { mintCustomToken: async () => 'token' }) {
+      const checks = await examine(
+        { settings: parseSettings(settings), name: 'production', env },
+        async () => identity,
+      );
+      return checks.flatMap(({ subject, miss }) => (miss ? [`${subject} ${miss.problem} → ${miss.fix}`] : []));
+    },
+  };
+}
+
+test('doctor sends a blank account to setup-stripe, whose second run changes nothing', async () => {
+  const { run, traffic, stripe } = await blankAccount();
+  const before = await run('doctor');
+  expect(before.code).toBe(1);
+  expect(before.stdout).toContain('MISS  Price pro-annual is missing\n      Run: cold-open setup-stripe');
+
+  const first = await run('setup-stripe');
+  expect(first).toMatchObject({ code: 0, stdout: expect.stringMatching(/whsec_\w+/) });
+  expect(await findPrice(stripe, 'pro-annual')).toMatchObject({ unit_amount: 10_000, recurring: { interval: 'year' } });
+  expect(await findPrice(stripe, 'credit-pack')).toMatchObject({ unit_amount: 499, recurring: null });
+  expect((await stripe.webhookEndpoints.list()).data).toMatchObject([
+    { url: WEBHOOK_URL, api_version: Stripe.API_VERSION },
+  ]);
+
+  traffic.calls.length = 0;
+  expect((await run('setup-stripe')).stdout).toContain('nothing changed');
+  expect(traffic.calls.filter((call) => !call.startsWith('GET'))).toEqual([]);
+  expect(await run('doctor')).toMatchObject({ code: 0, stdout: expect.stringContaining('ok    Token minting') });
+});
+
+test('what has drifted is named, and set right', async () => {
+  const { run, stripe, account, misses } = await blankAccount();
+  await run('setup-stripe');
+  const wrongPrice = { currency: 'usd', unit_amount: 1, lookup_key: 'credit-pack', transfer_lookup_key: true };
+  await stripe.prices.create({ ...wrongPrice, product: 'cold-open-credit-pack' });
+  await stripe.products.update('cold-open-pro', { active: false });
+  account.all('billing_portal.configuration')[0].features.subscription_cancel.mode = 'immediately';
+  account.all('webhook_endpoint')[0].enabled_events.shift();
+  expect(await misses()).toEqual([
+    expect.stringContaining('Product Cold Open Pro is archived'),
+    expect.stringContaining('Price credit-pack differs'),
+    expect.stringContaining('Portal configuration has the wrong features'),
+    expect.stringContaining('does not get charge.dispute.closed →'),
+  ]);
+  expect((await run('setup-stripe')).stdout).not.toContain('whsec_');
+  expect(await misses()).toEqual([]);
+});
+
+test('an endpoint on an old API version gets a successor, and is left for the operator to delete', async () => {
+  const { run, stripe, misses } = await blankAccount();
+  const old = await stripe.webhookEndpoints.create({
+    url: WEBHOOK_URL,
+    enabled_events: ['*'],
+    api_version: '2020-08-27',
+  });
+  expect(await misses()).toContainEqual(expect.stringContaining(`is not on API version ${Stripe.API_VERSION}`));
+  expect((await run('setup-stripe')).stdout).toContain('whsec_');
+  expect(await misses()).toEqual([expect.stringMatching(`${old.id} is a spare one.*delete this one`)]);
+});
+
+test('doctor finds a missing terms address and a refused signature', async () => {
+  const { run, account, misses } = await blankAccount();
+  await run('setup-stripe');
+  account.traits.hasTermsUrl = false;
+  const refusal = new AppError('unavailable', 'Not available.', { cause: new Error('signBlob denied') });
+  expect(await misses({ mintCustomToken: () => Promise.reject(refusal) })).toEqual([
+    expect.stringMatching(/^Checkout with consent fails.*https:\/\/slugline.test\/terms/),
+    expect.stringMatching(/^Token minting fails: signBlob denied.*Token Creator/),
+  ]);
+});
+
+test('with no settings, setup-stripe makes no webhook and doctor names the placeholders', async () => {
+  const { run, account, misses } = await blankAccount({});
+  expect((await run('setup-stripe')).code).toBe(0);
+  expect(account.all('price')).toHaveLength(3);
+  expect(account.all('webhook_endpoint')).toEqual([]);
+  expect(await misses()).toEqual([
+    expect.stringContaining('production.projectId'),
+    expect.stringContaining('cannot be checked yet'),
+  ]);
+});
+
+test.for([
+  ['setup-stripe', '', 'Set STRIPE_SECRET_KEY'],
+  ['setup-stripe', 'sk_test_wrong', 'Invalid API Key provided: [key]'],
+  ['doctor', 'sk_test_wrong', 'Invalid API Key provided: [key]'],
+  ['setup-stripe --project development', 'sk_test_standin', 'development.stripePublishableKey is not'],
+])('%s with the key "%s" explains, and creates nothing', async ([command, key, explanation]) => {
+  const { run, account } = await blankAccount();
+  expect(await run(command, { STRIPE_SECRET_KEY: key })).toMatchObject({
+    code: 1,
+    output: expect.stringContaining(explanation),
+  });
+  expect(account.all('product')).toEqual([]);
+});
