@@ -12,11 +12,19 @@ const required = Object.entries(readJson('package-lock.json').packages).filter(
   ([folder, { optional }]) => folder !== '' && !optional,
 );
 
+// To install a git URL globally, npm links its temporary clone in place of the package, and then deletes the clone.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
+  console.error(
+    'error: npm cannot build a git URL for a global install. Run: npm install -g "$(npm pack -s <git URL>)"',
+  );
+  process.exit(1);
+}
+
 // npm's own install ends by running this script again, through `prepare`.
 if (!process.env.COLD_OPEN_INSTALLING && !required.every(isInstalled)) {
   console.error('Installing packages. The first time takes a minute or two.');
   // Whatever the outer npm command was told, this install is local, whole and real.
-  const flags = '--include=dev --no-save --no-global --location=project --no-dry-run --prefix=. --loglevel=error';
+  const flags = '--include=dev --no-save --no-global --no-dry-run --prefix=. --loglevel=error';
   const { status } = spawnSync(`npm install ${flags}`, {
     shell: true,
     stdio: ['ignore', process.stderr, process.stderr],

@@ -46,6 +46,11 @@ async function installGlobally(name, source) {
   return join(scratch, name, 'bin/cold-open');
 }
 
+async function installInProject(name, source) {
+  await run('npm', ['install', '--prefer-offline', '--prefix', folder(name), source]);
+  return join(scratch, name, 'node_modules/.bin/cold-open');
+}
+
 /** A repository of the work tree as it stands, so that what is not yet committed is tested too. */
 async function gitUrl() {
   const repository = folder('repository');
@@ -62,7 +67,7 @@ async function gitUrl() {
 const WAYS = process.env.REAL_INSTALL
   ? {
       'installed from a tarball': () => installGlobally('from-tarball', tarball),
-      'installed from a git URL': async () => installGlobally('from-git', await gitUrl()),
+      'installed from a git URL': async () => installInProject('from-git', await gitUrl()),
     }
   : { 'unpacked from a tarball': unpack };
 

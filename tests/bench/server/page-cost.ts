@@ -1,5 +1,6 @@
 import { chromium } from '@playwright/test';
 import { chromiumLaunchOptions } from '../../../scripts/chromium.ts';
+import { throughPopup } from '../../browser/steps/auth.ts';
 import { completeSandboxPopup } from '../../browser/support/local-backend.ts';
 import { buyPro, serveInProcess, signIn } from './local.ts';
 import { recordPaymentCalls } from './meters.ts';
@@ -21,11 +22,7 @@ export const trial: Trial = {
     const browser = cleanUp.use(await chromium.launch(chromiumLaunchOptions()));
     const page = await browser.newPage({ baseURL: origin });
     await page.goto('/sign-in?redirect=/pricing');
-    const [popup] = await Promise.all([
-      page.waitForEvent('popup'),
-      page.getByRole('button', { name: 'Sign in with Google' }).click(),
-    ]);
-    await completeSandboxPopup(popup, { email: user.email, name: 'Mara' });
+    await throughPopup(page, { completePopup: completeSandboxPopup }, 'Sign in with Google', user.email);
     await page.waitForURL('/pricing');
 
     const calls = recordPaymentCalls(payments);

@@ -30,6 +30,6 @@ export async function expectNoSidewaysScroll(page: Page): Promise<void> {
   await page.setViewportSize({ width: 320, height: 640 });
   const overflowPx = () =>
     page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-  await expect.poll(overflowPx, `sideways scroll on ${page.url()}`).toBe(0);
+  await expect.poll(overflowPx, `sideways scroll on ${page.url()}`).toBeLessThanOrEqual(0);
   await page.setViewportSize(size);
 }
