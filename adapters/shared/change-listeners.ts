@@ -22,7 +22,7 @@ export function changeListeners() {
 
   return {
     feed,
-    notifyOf(writes: { collection: string; id: string }[]) {
+    notifyOf: (writes: { collection: string; id: string }[]) => {
       if (byPath.size > 0) notify(new Set(writes.flatMap(({ collection, id }) => [collection, `${collection}/${id}`])));
     },
     notifyAll: () => notify(byPath.keys()),

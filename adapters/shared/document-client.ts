@@ -20,13 +20,13 @@ function address(collection: Collection<Fields>, id: string) {
   return { collection: collection.path, id };
 }
 
-function toWire(fields: Fields): Fields {
-  const entries = Object.entries(copyFields(fields)).map(([name, value]) => {
-    if (!(value instanceof Date)) return [name, value];
-    return [name, { seconds: Math.floor(value.getTime() / 1000), nanoseconds: value.getUTCMilliseconds() * 1e6 }];
-  });
-  return Object.fromEntries(entries);
-}
+const withoutDate = (value: unknown) =>
+  value instanceof Date
+    ? { seconds: Math.floor(value.getTime() / 1000), nanoseconds: value.getUTCMilliseconds() * 1e6 }
+    : value;
+
+const toWire = (fields: Fields): Fields =>
+  Object.fromEntries(Object.entries(copyFields(fields)).map(([name, value]) => [name, withoutDate(value)]));
 
 export function documentClient(channel: DocumentChannel): DocumentStorePort {
   function watch<T>(request: Fields, parse: (json: unknown) => T, observer: Observer<T>): Unsubscribe {

@@ -124,10 +124,16 @@ export function sessionAuth(options: SessionAuthOptions): AuthPort {
     changePassword: (password) => amend(({ refreshToken }) => call('changePassword', { refreshToken, password })),
     sendVerificationMail: () => amend(({ refreshToken }) => call('sendVerificationMail', { refreshToken })),
 
-    verifyEmail: async (code) => void (await call('verifyEmail', { code })),
-    sendPasswordReset: async (email) => void (await call('sendPasswordReset', { email })),
+    async verifyEmail(code) {
+      await call('verifyEmail', { code });
+    },
+    async sendPasswordReset(email) {
+      await call('sendPasswordReset', { email });
+    },
     checkResetCode: (code) => call('checkResetCode', { code }),
-    resetPassword: async (code, password) => void (await call('resetPassword', { code, password })),
+    async resetPassword(code, password) {
+      await call('resetPassword', { code, password });
+    },
     fetchPasswordPolicy: () => call('fetchPasswordPolicy', {}),
   };
 }

@@ -54,6 +54,8 @@ function prepare(database: DatabaseSync): void {
   schemaVersion(database);
   // FULL: a commit is on the disk before anyone is told of it.
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+  // About 40 MB each, so that the pages of busy accounts are neither read nor copied over and over.
+  database.exec('PRAGMA cache_size = 10000; PRAGMA wal_autocheckpoint = 10000');
   atomically(database, () => {
     for (const step of MIGRATIONS.slice(schemaVersion(database))) database.exec(step);
     database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { sandboxPaymentsToken } from '#adapters/memory/payments/module.ts';
 import { CALLABLE_NAMES, MAX_REQUEST_BYTES } from '#ports/callables.ts';
 import { openServer } from './harness.ts';
@@ -34,13 +34,11 @@ const rawStatus = (path, { method = 'POST', headers = {}, chunks = [] }) =>
 describe('a refused request changes nothing', () => {
   // A refusal may count towards the caller's rate limit.
   const stored = () => server.dump().filter(({ path }) => !path.startsWith('rate_limits/'));
-  let before;
+  const expectUnchanged = (before) =>
+    expect({ rows: stored(), errors: server.errors }).toEqual({ rows: before, errors: [] });
   beforeEach(() => {
-    before = stored();
-  });
-  afterEach(() => {
-    expect(stored()).toEqual(before);
-    expect(server.errors).toEqual([]);
+    const before = stored();
+    return () => expectUnchanged(before);
   });
 
   test.for(['', '{', 'null', '[]', '{}', '{"requestId":"a"}', '{"data":{"requestId":"a"},"more":1}', '{"data":7}'])(
