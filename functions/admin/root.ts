@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { terminalLog } from '#adapters/node/log.ts';
 import { readSettings } from '#adapters/node/settings-file.ts';
+import type { ProjectName } from '#core/domain/hosts.ts';
 import type { Server } from '#core/server/server.ts';
 import { AppError } from '#ports/errors.ts';
 import { readDataDir } from '../local/environment.ts';
@@ -8,7 +9,7 @@ import { resolveServer } from '../resolve-server.ts';
 
 export interface AdminOptions {
   /** Without one, the local backend. */
-  project?: 'production' | 'development';
+  project?: ProjectName;
   json?: boolean;
   yes?: boolean;
 }
@@ -30,7 +31,7 @@ async function openLocal(): Promise<Operator> {
   return { admin: resolveServer(container).admin, where: databaseFile, close };
 }
 
-async function openProject(name: 'production' | 'development'): Promise<Operator> {
+async function openProject(name: ProjectName): Promise<Operator> {
   const settings = readSettings();
   const { projectId } = settings[name];
   if (!process.env.STRIPE_SECRET_KEY) {

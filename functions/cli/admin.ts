@@ -1,6 +1,7 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type * as commands from '../admin/commands.ts';
 import type { AdminOptions, Operator } from '../admin/root.ts';
+import { projectOption } from './project-option.ts';
 
 const HELP = `
 With --project, it uses this machine's Google credentials and STRIPE_SECRET_KEY.
@@ -28,9 +29,7 @@ export function registerAdmin(program: Command): void {
     .command('admin')
     .description('look after users, credits and the waitlist')
     .configureHelp({ showGlobalOptions: true })
-    .addOption(
-      new Option('--project <name>', 'a Firebase project of the settings').choices(['production', 'development']),
-    )
+    .addOption(projectOption())
     .option('--json', 'print JSON')
     .option('--yes', 'do not ask before deleting')
     .addHelpText('after', HELP);
