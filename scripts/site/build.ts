@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { build, createServer, mergeConfig, type InlineConfig } from 'vite';
+import { build, createServer, isRunnableDevEnvironment, mergeConfig, type InlineConfig } from 'vite';
 import { readSettings } from '#adapters/node/settings-file.ts';
 import { placeholderSettings, type Settings } from '#ports/settings.ts';
 import type { RenderedSite } from '#src/prerender.tsx';
@@ -35,14 +35,16 @@ async function bundleInto(outDir: string, config: InlineConfig): Promise<Bundle>
 async function renderSite(config: InlineConfig): Promise<RenderedSite> {
   const server = await createServer(
     mergeConfig(config, {
-      server: { middlewareMode: true, ws: false, watch: null, preTransformRequests: false },
+      server: { middlewareMode: true, ws: false, hmr: false, watch: null, preTransformRequests: false },
       optimizeDeps: { noDiscovery: true },
       // Keeps clear of the cache that a running development server depends on.
       cacheDir: `${config.cacheDir}-prerender`,
     }),
   );
   try {
-    const prerender = await server.ssrLoadModule('/prerender.tsx');
+    const { ssr } = server.environments;
+    if (!isRunnableDevEnvironment(ssr)) throw new Error('Vite cannot run the prerenderer.');
+    const prerender = await ssr.runner.import<{ renderSite(): Promise<RenderedSite> }>('/prerender.tsx');
     return await prerender.renderSite();
   } finally {
     await server.close();

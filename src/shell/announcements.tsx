@@ -30,16 +30,8 @@ export function Announcements() {
   const banner = useHydrated() && isDevelopmentInDisguise(landing, settings);
   return (
     <div className={styles.announcements} aria-live="polite">
-      {toast && (
-        <p className={styles.toast} role="status">
-          You have access to unreleased functionality
-        </p>
-      )}
-      {banner && (
-        <p className={styles.banner} role="status">
-          Development project: accounts and payments here are for testing.
-        </p>
-      )}
+      {toast && <p className={styles.toast}>You have access to unreleased functionality</p>}
+      {banner && <p className={styles.banner}>Development project: accounts and payments here are for testing.</p>}
     </div>
   );
 }

@@ -4,6 +4,8 @@ import { brand } from '../settings.ts';
 import styles from './footer.module.css';
 import { useHydrated } from './use-hydrated.ts';
 
+const YEAR = new Date().getFullYear();
+
 const LINKS = [
   [paths.support, 'Support'],
   [paths.license, 'License'],
@@ -19,7 +21,7 @@ export function Footer() {
         Fade out.
       </p>
       <p key={clock} suppressHydrationWarning>
-        {`© ${new Date().getFullYear()} ${brand.suiteName}. Operated by ${brand.operatorName}`}
+        {`© ${YEAR} ${brand.suiteName}. Operated by ${brand.operatorName}`}
       </p>
       <nav aria-label="Footer">
         {LINKS.map(([path, label]) => (
@@ -28,6 +30,7 @@ export function Footer() {
           </Link>
         ))}
       </nav>
+      <div className={`${styles.edge} real-paper`} />
     </footer>
   );
 }

@@ -54,9 +54,9 @@ const PAGES: Record<string, PageMeta> = {
   [paths.comingSoon]: listed('Coming soon', `Join the waitlist to hear when ${suiteName} opens.`, 'coming-soon'),
 
   [paths.download]: listed(`Download ${editorName}`, `Get ${editorName} for Mac, Windows or Linux.`, 'download'),
-  [paths.downloadMac]: listed(`${editorName} for Mac`, 'Builds for Apple Silicon and Intel Macs.', 'download'),
-  [paths.downloadWindows]: listed(`${editorName} for Windows`, 'For 64-bit Windows 10 or later.', 'download'),
-  [paths.downloadLinux]: listed(`${editorName} for Linux`, 'Builds for x86_64 and arm64.', 'download'),
+  [paths.downloadMac]: listed(`${editorName} for Mac`, 'Builds for Apple Silicon and Intel Macs.', 'download-mac'),
+  [paths.downloadWindows]: listed(`${editorName} for Windows`, 'For 64-bit Windows 10 or later.', 'download-windows'),
+  [paths.downloadLinux]: listed(`${editorName} for Linux`, 'Builds for x86_64 and arm64.', 'download-linux'),
   [paths.downloadSuccess]: unlisted('Thanks for downloading', `First steps with ${editorName}.`, 'download'),
 
   [paths.signIn]: unlisted('Sign in', `Sign in to ${suiteName} with Apple, Google or your email address.`),

@@ -15,9 +15,8 @@ export function useArrival(main: RefObject<HTMLElement | null>): void {
     // A page that only rewrites its query has not been left.
     if (from.pathname === location.pathname && from.search !== location.search && !fragment) return;
 
-    const target = fragment ?? main.current;
-    if (target && target.tabIndex < 0) target.tabIndex = -1;
-    target?.focus({ preventScroll: true });
+    if (fragment && fragment.tabIndex < 0) fragment.setAttribute('tabindex', '-1');
+    (fragment ?? main.current)?.focus({ preventScroll: true });
     // Going back, the browser restores the position by itself.
     if (navigationType === NavigationType.Pop) return;
     if (fragment) fragment.scrollIntoView();

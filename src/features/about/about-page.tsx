@@ -27,7 +27,7 @@ const REVISIONS = ['goldenrod', 'green', 'yellow', 'pink', 'blue'];
 
 function Revisions() {
   return (
-    <div className={styles.revisions} aria-hidden="true">
+    <div className={`${styles.revisions} real-paper`} aria-hidden="true">
       {REVISIONS.map((color) => (
         <p key={color} style={{ background: `var(--${color})` }}>
           {color} revision
@@ -56,16 +56,16 @@ export default function AboutPage() {
       <Scene
         number={1}
         slug="Int. Production office - Day"
-        title="Why all the colored paper?"
+        title="Why all the coloured paper?"
         lead={
           <>
             <p>
-              Once a script is in production, each round of changes goes out on a new color: blue, then pink, yellow,
+              Once a script is in production, each round of changes goes out on a new colour: blue, then pink, yellow,
               green, goldenrod. An asterisk in the margin marks every changed line. By the last day of the shoot, a
               script’s edge is striped.
             </p>
             <p>
-              We borrowed the colors and the asterisk because they are honest about the job. Most of writing is
+              We borrowed the colours and the asterisk because they are honest about the job. Most of writing is
               rewriting. <Link to={paths.editor}>{editorName}</Link> is the quiet in which to do it, and{' '}
               <Link to={paths.quill}>{assistantName}</Link> is the second opinion.
             </p>

@@ -58,7 +58,7 @@ function DownloadAgain({ build }: { build: Build | null }) {
   }
   return (
     <a className={buttonClass({ variant: 'outline' })} href={downloads.linkTo(build)}>
-      {BUILDS[build].name}: try again
+      Download again for {BUILDS[build].name}
     </a>
   );
 }
@@ -71,7 +71,9 @@ export default function SuccessPage() {
       <PageHeading slug="Cut to:" title="Thanks for downloading">
         Open the file when it arrives, start {brand.editorName}, and sign in to use {brand.assistantName}.
       </PageHeading>
-      <DownloadAgain build={build} />
+      <div className={styles.again}>
+        <DownloadAgain build={build} />
+      </div>
       <section className={styles.questions}>
         <h2>If something goes wrong</h2>
         <Faq entries={build?.startsWith('mac') ? [...GENERAL_QUESTIONS, ...MAC_QUESTIONS] : GENERAL_QUESTIONS} />

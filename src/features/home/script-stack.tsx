@@ -10,7 +10,7 @@ const REVISED = ELEMENTS.findLast(({ type }) => type === 'speech');
 /** Page one of a script, held by its brads, with earlier revisions showing underneath. */
 export function ScriptStack() {
   return (
-    <figure className={styles.stack} aria-label="An example page of screenplay">
+    <figure className={`${styles.stack} real-paper`} aria-label="An example page of screenplay">
       <div className={styles.earlier} />
       <div className={styles.top}>
         <p className={styles.header}>

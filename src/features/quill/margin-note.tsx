@@ -4,7 +4,7 @@ import styles from './margin-note.module.css';
 /** A line struck out and its rewrite, as a script editor would mark them. */
 export function MarginNote() {
   return (
-    <figure className={styles.page} translate="no">
+    <figure className={`${styles.page} real-paper`} translate="no">
       <p className={styles.cue}>TEO</p>
       <p>
         <del>I feel guilty because I never visited him, and now it is too late.</del>
@@ -12,7 +12,7 @@ export function MarginNote() {
       <p>
         <ins>It’s a forty-minute crossing. I never had forty minutes.</ins>
       </p>
-      <figcaption>An example of a line polished with {brand.assistantName}</figcaption>
+      <figcaption>An example of what to ask {brand.assistantName} for</figcaption>
     </figure>
   );
 }

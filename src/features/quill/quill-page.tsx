@@ -16,6 +16,7 @@ import { ScriptPage } from '../script/script-page.tsx';
 import { Exchange } from './exchange.tsx';
 import { JOBS } from './jobs.ts';
 import { MarginNote } from './margin-note.tsx';
+import styles from './quill-page.module.css';
 
 const { editorName, assistantName } = brand;
 
@@ -54,7 +55,7 @@ export default function QuillPage() {
       {JOBS.map((job, index) => (
         <Scene key={job.name} number={index + 1} slug={job.slug} title={job.title} lead={<p>{job.when}</p>}>
           <Columns>
-            <ScriptPage elements={parseFountain(job.passage)} />
+            <ScriptPage elements={parseFountain(job.passage)} className={styles.passage} />
             <Exchange job={job} />
           </Columns>
         </Scene>

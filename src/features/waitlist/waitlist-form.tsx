@@ -19,8 +19,13 @@ export function WaitlistForm({ onJoined }: { onJoined: () => void }) {
     setSubmitting(true);
     setError(null);
     try {
-      const { useCases } = await loadRoot();
-      await useCases.joinWaitlist(email, { source: pathname, params: search, referrer: document.referrer || null });
+      const root = await loadRoot();
+      if (!root) throw new Error('The application did not load.');
+      await root.useCases.joinWaitlist(email, {
+        source: pathname,
+        params: search,
+        referrer: document.referrer || null,
+      });
       onJoined();
     } catch (failure) {
       const invalid = failure instanceof Error && failure.message === INVALID_EMAIL;

@@ -25,7 +25,7 @@ export default function WaitlistPage() {
           <PageHeading slug="Teaser" title="Coming Soon">
             {brand.suiteName} is still in rehearsal. Leave your address and we will tell you when it opens.
           </PageHeading>
-          <Sheet tint="yellow">
+          <Sheet>
             <WaitlistForm onJoined={() => setJoined(true)} />
             <p>
               The <Link to={paths.privacy}>privacy policy</Link> says what we keep.
