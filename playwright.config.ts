@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
 import { chromiumLaunchOptions } from './scripts/chromium.ts';
 
-const local = { name: 'local', use: { backendName: 'local' } };
+const local = { name: 'local', use: { backendName: 'local' }, testIgnore: '**/browser/firebase/**' };
 const firebase = { name: 'firebase', use: { backendName: 'firebase' }, testIgnore: '**/browser/local/**' };
 
 export default defineConfig({

@@ -83,6 +83,7 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
     FUNCTIONS_URL: `http://${hosts.functions}/${DEMO_PROJECT}/${CALLABLE_REGION}`,
     SITE_ORIGIN: `http://${hostOf('hosting')}`,
     STRIPE_API_URL: `http://${hostOf('stripe')}`,
+    HUB_URL: `http://${hostOf('hub')}`,
     MAILBOX_URL: `http://${hostOf('mailbox')}`,
     BILLING_CLOCK_FILE: join(folder, 'billing-clock'),
     EMULATORS_DIR: folder,

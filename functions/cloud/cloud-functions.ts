@@ -30,8 +30,8 @@ const COMMON = {
   timeoutSeconds: CALLABLE_TIMEOUT_MS / 1000,
 } as const;
 
-/** One sweep ends before the next begins. */
-const SWEEP = { ...COMMON, schedule: 'every 5 minutes', timeoutSeconds: 290, maxInstances: 1 };
+/** The sweep stops by itself before the next is due. The timeout leaves its last account time to finish. */
+const SWEEP = { ...COMMON, schedule: 'every 5 minutes', timeoutSeconds: 540 };
 
 function bodyOf({ rawBody = Buffer.alloc(0) }: Partial<Request>): Buffer {
   if (rawBody.length > MAX_REQUEST_BYTES) throw new AppError('invalid-argument', 'The request is too large.');

@@ -29,7 +29,7 @@ const functions = cloudFunctions(() => (server ??= emulatedServer()), { appCheck
 export default {
   ...functions,
   /** The emulator has no scheduler, so this runs the scheduled function. The pid tells a restart apart. */
-  sweepNow: onRequest({ timeoutSeconds: 290 }, async (_request, response) => {
+  sweepNow: onRequest({ timeoutSeconds: 540 }, async (_request, response) => {
     await functions.sweep.run({ scheduleTime: new Date().toISOString() });
     response.json({ pid: process.pid });
   }),

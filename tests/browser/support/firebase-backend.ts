@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { paths } from '#core/domain/paths.ts';
 import { actionCodes, controlStripe, fetchJson, sweepNow } from '../../emulated/support/services.ts';
+import { answerStripeJs } from '../../stripe/stand-in/stripe-js.ts';
 import { runCli } from '../../support/child-run.ts';
 import type { StartBackend } from './backend.ts';
 import { waitForMail } from './mail.ts';
 
-const { EMULATORS_DIR, MAILBOX_URL, SITE_ORIGIN, STRIPE_API_URL } = process.env;
+const { EMULATORS_DIR, HUB_URL, MAILBOX_URL, SITE_ORIGIN, STRIPE_API_URL } = process.env;
 
 const SUBJECTS = { verifyEmail: 'Verify your e-mail address', resetPassword: 'Reset your password' };
 
@@ -28,7 +28,6 @@ async function billingMails(address) {
 
 /** The emulators are already running: `npm test` starts them once for every suite. */
 export const startBackend: StartBackend = async () => {
-  const stripeJs = await (await fetch(`${STRIPE_API_URL}/stripe.js`)).text();
   const violations = [];
 
   return {
@@ -37,9 +36,7 @@ export const startBackend: StartBackend = async () => {
     async prepare(context) {
       const gapi = join(import.meta.dirname, 'gapi-stub.js');
       await context.route('https://apis.google.com/js/api.js*', (route) => route.fulfill({ path: gapi }));
-      await context.route('https://js.stripe.com/**', (route) =>
-        route.fulfill({ contentType: 'text/javascript', body: stripeJs }),
-      );
+      await answerStripeJs(context, STRIPE_API_URL);
       context.on('console', (message) => {
         if (message.text().includes('Content Security Policy')) violations.push(message.text());
       });
@@ -82,11 +79,11 @@ export const startBackend: StartBackend = async () => {
       return { run: (...args) => runCli(['desktop', ...args], env) };
     },
 
-    /** The emulator replaces every function's process when the bundle changes. */
+    /** The emulator replaces every function's process when it reloads them. */
     async restart() {
       const { pid } = await sweepNow();
-      appendFileSync(join(EMULATORS_DIR, 'functions/index.cjs'), '\n');
-      await expect(async () => expect((await sweepNow()).pid).not.toBe(pid)).toPass({ timeout: 120_000 });
+      await fetch(`${HUB_URL}/functions/enableBackgroundTriggers`, { method: 'PUT' });
+      expect((await sweepNow()).pid).not.toBe(pid);
     },
 
     async stop() {
