@@ -1,10 +1,12 @@
 import type Stripe from 'stripe';
 import type { BillingSnapshot, PaidPack, ProviderSubscription } from '#ports/server/payments.ts';
-import { isPackCheckout } from './checkouts.ts';
+import { isFromCheckout, isPackCheckout } from './checkouts.ts';
 import { emptyIfDeleted, isDeleted } from './deleted-customers.ts';
 import { findPaidThrough, successfulCharge } from './invoices.ts';
 import { cycleOf, everyPage, expanded, idOf, itemOf, PAGE, toDate } from './objects.ts';
 import { cancellationTime, statusOf } from './subscriptions.ts';
+
+const CHECKOUT_LAG_MS = 10 * 60_000;
 
 const dateOrNull = (seconds: number | null) => (seconds === null ? null : toDate(seconds));
 
@@ -24,16 +26,26 @@ function describeCheckout(session: Stripe.Checkout.Session, paidAt: Date): Provi
   return { sessionId: session.id, consent: wording && isAccepted ? { wording, acceptedAt: paidAt } : null };
 }
 
+/**
+ * Stripe activates a subscription a moment before it completes the checkout. Credits granted in between would have no
+ * receipt, so the subscription counts as unpaid until then. The checkout's own webhook follows.
+ */
+const isAheadOfCheckout = (subscription: Stripe.Subscription) =>
+  isFromCheckout(subscription) &&
+  subscription.status === 'active' &&
+  Date.now() - toDate(subscription.created).getTime() < CHECKOUT_LAG_MS;
+
 async function describeSubscription(
   stripe: Stripe,
   subscription: Stripe.Subscription,
   sessions: Stripe.Checkout.Session[],
 ): Promise<ProviderSubscription> {
   const { price, current_period_start: periodStart, current_period_end: periodEnd } = itemOf(subscription);
-  const status = statusOf(subscription);
-  const hasEnded = status === 'ended';
-  const startedAt = toDate(subscription.start_date);
   const session = sessions.find((each) => each.subscription && idOf(each.subscription) === subscription.id);
+  const status = !session && isAheadOfCheckout(subscription) ? 'incomplete' : statusOf(subscription);
+  const hasEnded = status === 'ended';
+  const isRunning = !hasEnded && status !== 'incomplete';
+  const startedAt = toDate(subscription.start_date);
   return {
     id: subscription.id,
     status,
@@ -44,7 +56,7 @@ async function describeSubscription(
     startedAt,
     periodStart: toDate(periodStart),
     periodEnd: toDate(periodEnd),
-    paidThrough: hasEnded ? null : dateOrNull(await findPaidThrough(stripe, subscription.id)),
+    paidThrough: isRunning ? dateOrNull(await findPaidThrough(stripe, subscription.id)) : null,
     cancelAt: hasEnded ? null : dateOrNull(cancellationTime(subscription)),
     checkout: session ? describeCheckout(session, startedAt) : null,
   };

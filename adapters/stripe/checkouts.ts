@@ -21,6 +21,9 @@ const saleOf = async (stripe: Stripe, lookupKey: Offer['lookupKey']): Promise<St
 export const isPackCheckout = (session: Stripe.Checkout.Session): boolean =>
   session.mode === 'payment' && session.metadata?.offer === 'credit-pack';
 
+export const isFromCheckout = (subscription: Stripe.Subscription): boolean =>
+  subscription.metadata.origin === 'checkout';
+
 const unusable = () => new AppError('internal', 'The payment provider did not open a checkout.');
 
 /** With no customer, it shows whether the account can open such a checkout at all. */
@@ -38,7 +41,7 @@ export async function openSubscriptionCheckout(
     custom_text: { terms_of_service_acceptance: { message: order.consentWording } },
     // Only in this mode can a switch to annual start a new year and also charge exactly what was quoted.
     // The flexible mode needs `billing_cycle_anchor` for the first, which rules out `proration_date`.
-    subscription_data: { billing_mode: { type: 'classic' } },
+    subscription_data: { billing_mode: { type: 'classic' }, metadata: { origin: 'checkout' } },
   });
   if (!session.client_secret) throw unusable();
   return { sessionId: session.id, clientSecret: session.client_secret };

@@ -1,4 +1,4 @@
-import { describe, onTestFinished, test } from 'vitest';
+import { describe, onTestFinished } from 'vitest';
 import { checkoutsContract } from './payments/checkouts-contract.ts';
 import { customersContract } from './payments/customers-contract.ts';
 import { DRIVERS } from './payments/drivers.ts';
@@ -20,11 +20,7 @@ describe.for(Object.keys(DRIVERS))('the payments port on %s', (name) => {
   checkoutsContract(open);
 });
 
-describe('the payments port on Stripe itself', { timeout: 300_000 }, () => {
-  if (!STRIPE_CONTRACT_KEY) {
-    test.skip('runs only when STRIPE_CONTRACT_KEY holds a Stripe sandbox’s secret key');
-    return;
-  }
+describe.skipIf(!STRIPE_CONTRACT_KEY)('on Stripe itself, which needs STRIPE_CONTRACT_KEY', { timeout: 300_000 }, () => {
   const open = forOneTest(() => stripeSandboxDriver(STRIPE_CONTRACT_KEY));
   customersContract(open);
   subscriptionsContract(open);

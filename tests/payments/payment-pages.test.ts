@@ -9,7 +9,7 @@ import { sandboxAtCheckout } from './sandbox.ts';
 
 async function openPages() {
   const world = await sandboxAtCheckout();
-  const afterChange = vi.fn(async () => {});
+  const afterChange = vi.fn<() => Promise<void>>(async () => {});
   const pages = paymentPages({ sandbox: world.sandbox, origins: [SITE], afterChange });
   const app = new Hono().route(PAYMENT_PAGES_PATH, pages);
   async function visit(url, form?) {

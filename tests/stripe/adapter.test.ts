@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectStripe, withDeadline } from '#adapters/stripe/client.ts';
 import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
@@ -6,6 +6,7 @@ import { openPackCheckout, openProCheckout } from '../contracts/payments/drivers
 import { runChild } from '../support/child-run.ts';
 import { startStripeStandIn } from './stand-in.ts';
 import { SERVER_ERROR } from './stand-in/api.ts';
+import { listOf } from './stand-in/views.ts';
 
 const RATE_LIMITED = { status: 429, body: { error: { type: 'invalid_request_error', code: 'rate_limit' } } };
 const USER = { uid: 'mara', email: null, replaces: null };
@@ -111,6 +112,19 @@ test('a payment that lands while endIfUnpaid is at work saves the subscription',
   expect((await read()).subscriptions[0].status).toBe('active');
 });
 
+test('a subscription waits for its checkout to complete, though not for ever', async () => {
+  const { traffic, sessionId, read } = await withPurchase();
+  const notYet = { route: 'GET /checkout/sessions', reply: { status: 200, body: listOf([]) } };
+  traffic.faults.push(notYet);
+  expect((await read()).subscriptions).toMatchObject([{ status: 'incomplete', paidThrough: null }]);
+  expect((await read()).subscriptions).toMatchObject([{ status: 'active', checkout: { sessionId } }]);
+
+  vi.setSystemTime(Date.now() + DAY_MS);
+  onTestFinished(() => void vi.useRealTimers());
+  traffic.faults.push(notYet);
+  expect((await read()).subscriptions).toMatchObject([{ status: 'active', checkout: null }]);
+});
+
 test('a subscription in the flexible billing mode is not switched', async () => {
   const { payments, account, sessionId, subscription } = await withPurchase();
   delete account.creationParams.get(sessionId).subscription_data;
@@ -136,6 +150,13 @@ test.for([
   const { sandbox, account, sessionId, read } = await withPurchase(openPackCheckout);
   account.disputeStatuses.set(sandbox.openDispute(sessionId), word);
   expect((await read()).packs[0].disputes.map((dispute) => dispute.status)).toEqual(statuses);
+});
+
+test('a webhook that was signed over five minutes ago is refused', async () => {
+  const { payments, options } = await connect();
+  const signed = { payload: '{}', secret: options.webhookSecret, timestamp: Math.floor(Date.now() / 1000) - 301 };
+  const signature = connectStripe(options).webhooks.generateTestHeaderString(signed);
+  await expect(payments.readWebhook('{}', signature)).rejects.toMatchObject({ code: 'invalid-argument' });
 });
 
 test('a refused key reaches neither the user nor the log', async () => {

@@ -9,15 +9,16 @@ import type { Subscription } from './records.ts';
 import { snapshotOf } from './snapshot.ts';
 import * as subscriptions from './subscriptions.ts';
 import { toSeconds } from './time.ts';
+import type { WebhookSigner } from './webhooks.ts';
 
 interface Parts {
   books: Books;
   catalogue: Offer[];
   origin: string;
-  readWebhook(rawBody: string, signature: string): { customerId: string } | null;
+  signer: WebhookSigner;
 }
 
-export function sandboxPort({ books, catalogue, origin, readWebhook }: Parts): PaymentsPort {
+export function sandboxPort({ books, catalogue, origin, signer }: Parts): PaymentsPort {
   function offerFor(lookupKey: Offer['lookupKey']): Offer {
     const offer = catalogue.find((each) => each.lookupKey === lookupKey);
     if (!offer) throw notFound();
@@ -110,6 +111,6 @@ export function sandboxPort({ books, catalogue, origin, readWebhook }: Parts): P
       return charge ? origin + pagePath('receipt', charge.id) : null;
     },
 
-    readWebhook: async (rawBody, signature) => readWebhook(rawBody, signature),
+    readWebhook: async (rawBody, signature) => signer.read(rawBody, signature),
   };
 }

@@ -51,19 +51,19 @@ export function createSandboxPayments(options: SandboxOptions) {
   const outbox = openOutbox(options);
   const books = openBooks(options, outbox);
   // Events are signed as they leave, so the secret need not outlive the process.
-  const { sign, read: readWebhook } = webhookSigner(ids.random(), clock);
+  const signer = webhookSigner(ids.random(), clock);
 
   function signEvent(event: SandboxEvent): { rawBody: string; signature: string } {
     const rawBody = eventBody(event);
-    return { rawBody, signature: sign(rawBody) };
+    return { rawBody, signature: signer.sign(rawBody) };
   }
 
   return {
-    port: sandboxPort({ books, catalogue, origin, readWebhook }),
+    port: sandboxPort({ books, catalogue, origin, signer }),
 
     /** The customer with this id, or who owns the object with this id. */
     customer: books.read,
-    customers: books.readAll,
+    customers: () => books.readAll(),
     /** Every successful charge of one customer or of all, with its refunds and disputes. */
     listCharges: (customerId?: string) => (customerId ? [books.read(customerId)] : books.readAll()).flatMap(paymentsOf),
 
@@ -109,6 +109,6 @@ export function createSandboxPayments(options: SandboxOptions) {
       return outbox.takeAll();
     },
     signEvent,
-    sign,
+    sign: (rawBody: string) => signer.sign(rawBody),
   };
 }

@@ -16,6 +16,8 @@ const Body = v.pipe(
 export const eventBody = ({ id, type, createdAt, objectId, customerId }: SandboxEvent): string =>
   JSON.stringify({ id, type, created: createdAt, data: { object: { id: objectId, customer: customerId } } });
 
+export type WebhookSigner = ReturnType<typeof webhookSigner>;
+
 /** Stripe's scheme: an HMAC of the time and the exact bytes of the body. */
 export function webhookSigner(secret: string, clock: ClockPort) {
   const hmac = (seconds: number, rawBody: string) => createHmac('sha256', secret).update(`${seconds}.${rawBody}`);

@@ -9,7 +9,11 @@ function install(origin: string, checkoutPath: string): void {
     const [, sessionId] = /^(cs_\w+)_secret_\w+$/.exec(clientSecret) ?? [];
     if (!sessionId) throw new Error('Invalid clientSecret.');
     isTaken = true;
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    // A test can set this to keep the form from starting, or to make it fail.
+    await window.beforeStripeForm?.().catch((error) => {
+      isTaken = false;
+      throw error;
+    });
 
     const frame = document.createElement('iframe');
     frame.title = 'Secure checkout';

@@ -74,7 +74,7 @@ export function createViews(account, schemas) {
       current_period_start: record.periodStart,
       current_period_end: record.periodEnd,
     });
-    const mode = account.creationParams.get(record.checkoutId).subscription_data?.billing_mode;
+    const { billing_mode: mode, metadata } = account.creationParams.get(record.checkoutId).subscription_data ?? {};
     return view('subscription', {
       id: record.id,
       customer: owner.id,
@@ -82,6 +82,7 @@ export function createViews(account, schemas) {
       created: record.startedAt,
       start_date: record.startedAt,
       billing_mode: { type: mode?.type ?? 'flexible' },
+      metadata,
       cancel_at: record.cancelAt,
       cancel_at_period_end: record.cancelAtPeriodEnd,
       default_payment_method: withPrefix('pm', record.id),
