@@ -4,7 +4,8 @@ import { documentClient } from '#adapters/shared/document-client.ts';
 import { sessionAuth, type SessionAuthOptions } from '#adapters/shared/session-auth.ts';
 import { tokens } from '#adapters/tokens.ts';
 import type { AuthPort } from '#ports/client/auth.ts';
-import { AppError, type ErrorCode } from '#ports/errors.ts';
+import type { Fields } from '#ports/collections.ts';
+import { AppError, hasCode, type ErrorCode } from '#ports/errors.ts';
 import { ConnectionError, httpBilling, post, tokenOrNobody } from './callables.ts';
 import { sharedListening, type ConnectionBudget } from './listeners.ts';
 
@@ -26,14 +27,20 @@ const httpAuth = ({ origin, ...options }: HttpClientOptions) =>
       post(`${origin}${API_PATHS.signIn}/${name}`, data, null).catch(offlineAs('auth/network-request-failed')),
   });
 
-const httpDocuments = ({ origin, connectionBudget = (connect) => connect(true) }: HttpClientOptions, auth: AuthPort) =>
-  documentClient({
-    request: async (request) =>
-      post(origin + API_PATHS.documents, request, await tokenOrNobody(() => auth.getIdToken())).catch(
-        offlineAs('unavailable'),
-      ),
+function httpDocuments({ origin, connectionBudget = (connect) => connect(true) }: HttpClientOptions, auth: AuthPort) {
+  async function send(request: Fields, forceRefresh: boolean): Promise<unknown> {
+    const idToken = await tokenOrNobody(() => auth.getIdToken({ forceRefresh }));
+    return post(origin + API_PATHS.documents, request, idToken).catch((error: unknown) => {
+      // A session that has ended must not stand in the way of what any visitor may do.
+      if (hasCode(error, 'unauthenticated') && !forceRefresh) return send(request, true);
+      return offlineAs('unavailable')(error);
+    });
+  }
+  return documentClient({
+    request: (request) => send(request, false),
     listen: sharedListening(origin + API_PATHS.listen, auth, connectionBudget),
   });
+}
 
 /** A client's three ports on the local server. It runs in Node as well as in a browser. */
 export const httpClientModule = (options: HttpClientOptions) =>

@@ -11,7 +11,7 @@ import { resolveServices } from './services.ts';
 const STOP_GRACE_MS = 3000;
 const IDLE_CHECK_MS = 20;
 
-export interface LocalServerOptions extends Omit<LocalBackendOptions, 'origins'> {
+interface LocalServerOptions extends Omit<LocalBackendOptions, 'origins'> {
   siteDir: string;
   /** Of a proxy in front, such as Vite. Links in mail and checkouts then lead there. */
   publicOrigin?: string;

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { post } from '#adapters/http/callables.ts';
 import { readEvents } from '#adapters/http/event-stream.ts';
-import { users } from '#ports/collections.ts';
+import { authAttempts, users } from '#ports/collections.ts';
 import { eventually, expectCode, PASSWORD, put, record } from '../contracts/backend.ts';
 import { openServer } from './harness.ts';
 
@@ -88,6 +88,15 @@ describe('a call', () => {
     await expectCode(auth.getIdToken({ forceRefresh: true }), 'auth/network-request-failed');
     expect(await auth.getIdToken()).toEqual(expect.any(String));
   });
+});
+
+test('a client whose account is gone carries on as a visitor', async () => {
+  const server = await runningServer();
+  const { auth, documents, uid } = await server.signUp();
+  await server.identity.remove(uid);
+
+  expect(await documents.get(authAttempts, 'missing')).toBeNull();
+  expect(await auth.getIdToken()).toBeNull();
 });
 
 test('events are read whole, wherever the stream is cut', async () => {
