@@ -7,26 +7,21 @@ import classes from './receipt.module.css';
 export function Receipt({ stripeSessionId }: { stripeSessionId: string }) {
   const { findReceipt } = useUseCases();
   const { open, busy, error, url } = useNewTab(() => findReceipt(stripeSessionId));
-
-  if (url) {
-    return (
-      <a href={url} target="_blank" rel="noreferrer">
-        Open receipt
-      </a>
-    );
-  }
   return (
-    <>
+    <div className={classes.receipt}>
       <Tooltip label={error} disabled={!error} multiline maw={260} events={{ hover: true, focus: true, touch: true }}>
-        <button type="button" className={classes.receipt} aria-busy={busy} onClick={open}>
+        <button type="button" onClick={open}>
           {error ? 'N/A' : busy ? 'Opening…' : 'View receipt'}
         </button>
       </Tooltip>
-      {error && (
-        <span role="alert" className="visually-hidden">
-          {error}
-        </span>
-      )}
-    </>
+      <output>
+        {error && <span className="visually-hidden">{error}</span>}
+        {url && (
+          <a href={url} target="_blank" rel="noreferrer">
+            No new tab? Open receipt
+          </a>
+        )}
+      </output>
+    </div>
   );
 }

@@ -18,7 +18,7 @@ function switchOnOffer({ billingCycle, nextBillingCycle, currentPeriodEnd }: Use
       action: 'Switch to annual',
       offer: `A year costs ${dollars(annual.amountCents)}, which saves ${dollars(12 * monthly.amountCents - annual.amountCents)}, and comes with priority support. You see the charge before you agree to it.`,
       effect:
-        'Your year starts today, less the unused part of this month. Your credits and their refill date stay as they are.',
+        'Your year starts today, and the unused part of this month comes off its price. Your credits and their refill date stay as they are.',
     };
   }
   if (nextBillingCycle === 'monthly') {
@@ -37,7 +37,10 @@ function switchOnOffer({ billingCycle, nextBillingCycle, currentPeriodEnd }: Use
   };
 }
 
-export function BillingCycle({ plan: { userSubscription }, onChange }: PlanProps & { onChange: () => void }) {
+export function BillingCycle({
+  plan: { userSubscription },
+  onChange,
+}: PlanProps & { onChange: (confirmation: string) => void }) {
   // The dialog keeps the switch that was clicked, whatever a live update puts on offer meanwhile.
   const [chosen, setChosen] = useState<Switch | null>(null);
   if (userSubscription.cancelAtPeriodEnd || userSubscription.status === 'past_due') return null;

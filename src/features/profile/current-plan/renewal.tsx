@@ -11,16 +11,15 @@ import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
 import { Actions, Aside } from '../parts/panel.tsx';
 
 /** Cancelling, and taking a cancellation back. One button serves both, so the focus stays where it was. */
-export function Renewal({ plan, onChange }: PlanProps & { onChange: () => void }) {
+export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) {
   const { cancelSubscription, renewSubscription } = useUseCases();
   const { cancelAtPeriodEnd, currentPeriodEnd, status, amount, currency, billingCycle } = plan.userSubscription;
   const [confirming, setConfirming] = useState(false);
 
   const renew = useAction(() => renewSubscription(plan, brand.supportEmail).then(onChange));
   const cancel = useAction(async () => {
-    await cancelSubscription(plan, brand.supportEmail);
+    onChange(await cancelSubscription(plan, brand.supportEmail));
     setConfirming(false);
-    onChange();
   });
 
   function askFirst() {

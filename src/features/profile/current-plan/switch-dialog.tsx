@@ -20,7 +20,7 @@ export interface Switch {
 }
 
 interface SwitchDialogProps extends Switch {
-  onSwitched: () => void;
+  onSwitched: (confirmation: string) => void;
   onClose: () => void;
 }
 
@@ -31,13 +31,12 @@ export function SwitchDialog({ pricingId, action, effect, onSwitched, onClose }:
 
   const confirm = useAction(async (quote: SwitchQuote) => {
     try {
-      await switchPlan(pricingId, quote);
+      onSwitched(await switchPlan(pricingId, quote));
     } catch (failure) {
       // The quote may be what was wrong, so the next try gets a fresh one.
       preview.retry();
       throw failure;
     }
-    onSwitched();
     onClose();
   });
 

@@ -17,7 +17,7 @@ export const Upgrade = () => (
           to={`${paths.purchase}/${pricingId}`}
           variant={cycle === 'monthly' ? 'solid' : 'outline'}
         >
-          Get Pro for {formatMoney(amountCents, CURRENCY)} a {interval}
+          Get Pro, {formatMoney(amountCents, CURRENCY)}/{interval}
         </ButtonLink>
       ))}
     </Actions>

@@ -24,9 +24,6 @@ export function Panel({ title, aside, children }: PanelProps) {
   );
 }
 
-/** Panels side by side where there is room. */
-export const PanelRow = ({ children }: { children: ReactNode }) => <div className={classes.row}>{children}</div>;
-
 export const Actions = ({ children }: { children: ReactNode }) => <div className={classes.actions}>{children}</div>;
 
 export const Aside = ({ children }: { children: ReactNode }) => <p className={classes.aside}>{children}</p>;

@@ -14,9 +14,11 @@ interface TableProps<Row> {
   rows: Row[];
 }
 
-/** On a phone, each row becomes a block of labelled lines. */
+const COLUMNS_ON_A_PHONE = 3;
+
+/** Where its columns do not fit, each row becomes a block of labelled lines. */
 export const Table = <Row extends { id: string }>({ label, columns, rows }: TableProps<Row>) => (
-  <table aria-label={label} className={classes.table}>
+  <table aria-label={label} className={classes.table} data-stacks={columns.length > COLUMNS_ON_A_PHONE}>
     <thead>
       <tr>
         {columns.map(({ heading, alignEnd }) => (

@@ -1,0 +1,170 @@
+import { button, signUp } from './steps/auth.ts';
+import {
+  anyHeading,
+  buyPack,
+  cancelSubscription,
+  checkoutForm,
+  clickIntoNewTab,
+  figure,
+  openProfilePage,
+  openWithGateway,
+  PROVIDER_FUNCTIONS,
+  recordCalls,
+  rows,
+  signUpAndBuyPro,
+} from './steps/billing.ts';
+import { expectAccessible, expectNoSidewaysScroll } from './support/accessibility.ts';
+import { expect, test } from './support/fixtures.ts';
+
+const PAGES = ['Overview', 'Current Plan', 'Usage', 'Billing', 'Credit History', 'Settings'];
+
+test('Logout leads home, and the area then asks for a sign-in', async ({ page, email }) => {
+  await signUp(page, email);
+  await page.goto('/profile');
+  await button(page, 'Logout').click();
+  await expect(page).toHaveURL('/');
+  await page.goto('/profile/billing?x=1');
+  await expect(page).toHaveURL(
+    (url) => url.pathname === '/sign-in' && url.searchParams.get('redirect') === '/profile/billing?x=1',
+  );
+});
+
+test('Overview starts empty, and fills with real usage as it happens', async ({ page, email }) => {
+  await signUp(page, email);
+  const spend = await openWithGateway(page, '/profile');
+  await expect(page.getByText(email, { exact: true })).toBeVisible();
+  await expect(page.getByText('Nothing here yet.')).toBeVisible();
+  await expect(figure(page, 'Streak')).toHaveText('0 days');
+
+  await spend(3, 'dialogue');
+  await spend(1);
+  await expect(figure(page, 'Completions')).toHaveText('4');
+  await expect(figure(page, 'Streak')).toHaveText('1 day');
+  await expect(page.getByRole('region', { name: 'Usage by task' }).locator('dl > div')).toHaveText([
+    'Brainstorming0',
+    'Characters0',
+    'Dialogue3',
+    'Other1',
+  ]);
+  await openProfilePage(page, 'Billing');
+  await expect(page.getByText('You have no invoices yet.')).toBeVisible();
+});
+
+test('the usage bar warns above 85 percent and alarms at 100, with a forecast on the way', async ({ page, email }) => {
+  await signUp(page, email);
+  const spend = await openWithGateway(page, '/profile/usage');
+  const bar = page.getByRole('progressbar', { name: 'Plan credits used' });
+
+  for (const [credits, used, color] of [
+    [12, 12, '--info'],
+    [1, 13, '--warning'],
+    [2, 15, '--danger'],
+  ] as const) {
+    await spend(credits);
+    await expect(page.getByText(`${used} of 15 plan credits used`)).toBeVisible();
+    const expected = await page.evaluate((name) => {
+      const probe = document.body.appendChild(document.createElement('i'));
+      probe.style.color = `var(${name})`;
+      return getComputedStyle(probe).color;
+    }, color);
+    await expect(bar).toHaveCSS('color', expected);
+    if (used < 15) await expect(page.getByText(`pace of ${used} credits a day, you run out around`)).toBeVisible();
+  }
+  await expect(page.getByText('You are out of credits')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Credits spent' }).getByRole('listitem')).toHaveText([/: 15 credits$/]);
+});
+
+test('looking around and spending ask the provider for nothing but the invoices, once', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email);
+  await expect(page).toHaveURL('/profile/subscriptions');
+  const calls = recordCalls(page, PROVIDER_FUNCTIONS);
+  const spend = await openWithGateway(page, '/profile/subscriptions');
+  for (const name of ['Overview', 'Current Plan', 'Credit History', 'Usage']) {
+    await openProfilePage(page, name);
+    await spend(1);
+  }
+  await expect(figure(page, 'Plan credits')).toHaveText('246');
+  expect(calls).toEqual([]);
+
+  await openProfilePage(page, 'Billing');
+  await expect(rows(page, 'Invoices')).toHaveCount(1);
+  await Promise.all([page.waitForResponse(/\/getUserSubscriptions$/), spend(1)]);
+  await openProfilePage(page, 'Usage');
+  await expect(figure(page, 'Plan credits')).toHaveText('245');
+  expect(calls).toEqual(['getUserInvoices']);
+});
+
+test('a blocked tab leaves a link to the portal, the pack and the receipt', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email);
+  await page.evaluate(() => (window.open = () => null));
+  for (const [name, action, link, title] of [
+    ['Billing', 'Manage payment method', 'Open payment management', 'Billing portal'],
+    ['Usage', 'Buy 100 credits', 'Open the checkout', '100 add-on credits'],
+    ['Credit History', 'View receipt', 'Open receipt', 'Receipt'],
+  ]) {
+    await openProfilePage(page, name);
+    await button(page, action).click();
+    const tab = await clickIntoNewTab(page.getByRole('link', { name: link }));
+    await expect(anyHeading(tab, title)).toBeVisible();
+    await tab.close();
+  }
+});
+
+test.describe('axe finds nothing and nothing scrolls sideways', () => {
+  async function inspect(page) {
+    await expect(page.getByText(/^Loading /)).toHaveCount(0);
+    await expectAccessible(page);
+    await expectNoSidewaysScroll(page);
+  }
+
+  async function inspectPages(page, names) {
+    for (const name of names) {
+      await openProfilePage(page, name);
+      await inspect(page);
+    }
+  }
+
+  test('for a new writer', async ({ page, email }) => {
+    test.slow();
+    await signUp(page, email);
+    await page.goto('/purchase/pro-annual');
+    await expect(checkoutForm(page).getByLabel('Card number')).toBeVisible();
+    await inspect(page);
+    await page.goto('/purchase/foo');
+    await expect(page.getByRole('alert')).toBeVisible();
+    await inspect(page);
+    await page.goto('/profile');
+    await inspectPages(page, PAGES);
+  });
+
+  test('for a subscriber', async ({ page, backend, email }) => {
+    test.slow();
+    await signUpAndBuyPro(page, email);
+    await buyPack(page);
+    const spend = await openWithGateway(page, '/purchase/pro-monthly');
+    await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
+    await inspect(page);
+    await spend(3, 'character');
+    await page.goto('/profile');
+    await inspectPages(page, ['Overview', 'Usage', 'Billing', 'Credit History', 'Current Plan']);
+
+    for (const [action, content] of [
+      ['Switch to annual', 'Due today'],
+      ['Cancel subscription', 'Keep Pro'],
+    ]) {
+      await button(page, action).click();
+      await expect(page.getByRole('dialog')).toContainText(content);
+      await inspect(page);
+      await page.keyboard.press('Escape');
+    }
+    await cancelSubscription(page);
+    await inspect(page);
+
+    await button(page, 'Renew subscription').click();
+    await expect(button(page, 'Cancel subscription')).toBeVisible();
+    await backend.failNextRenewal(email);
+    await backend.advanceBillingClock(32);
+    await expect(button(page, 'Update card')).toBeVisible();
+    await inspectPages(page, ['Current Plan', 'Billing']);
+  });
+});

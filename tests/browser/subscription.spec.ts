@@ -1,0 +1,181 @@
+import { button, signUp, verifyEmail } from './steps/auth.ts';
+import {
+  anyHeading,
+  buyPack,
+  buyPro,
+  cancelSubscription,
+  clickIntoNewTab,
+  figure,
+  GOOD_CARD,
+  openProfilePage,
+  openWithGateway,
+  rows,
+  signUpAndBuyPro,
+} from './steps/billing.ts';
+import { expect, test } from './support/fixtures.ts';
+
+test('the trial starts on verifying, counts down on the billing clock, and ends on Free', async ({
+  page,
+  backend,
+  email,
+}) => {
+  await signUp(page, email);
+  await page.goto('/profile');
+  await expect(page.getByText('Verify your email address')).toBeVisible();
+  await expect(figure(page, 'Credits left')).toHaveText('15');
+
+  await verifyEmail(page, backend, email);
+  await page.goto('/profile');
+  await expect(figure(page, 'Credits left')).toHaveText('100');
+  await expect(page.getByText('Verify your email address')).toBeHidden();
+
+  await backend.advanceBillingClock(10);
+  await page.goto('/profile/subscriptions');
+  await expect(page.getByText('Your trial has 4 days left')).toBeVisible();
+  await backend.advanceBillingClock(4);
+  await expect(anyHeading(page, 'Free')).toBeVisible();
+});
+
+test('cancelling asks first, lasts to the end of the period, keeps add-on credits and earns no second trial', async ({
+  page,
+  backend,
+  email,
+}) => {
+  await signUp(page, email);
+  await verifyEmail(page, backend, email);
+  await buyPro(page);
+  await buyPack(page);
+  await openProfilePage(page, 'Current Plan');
+
+  await button(page, 'Cancel subscription').click();
+  await expect(button(page, 'Keep Pro')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Cancel subscription')).toBeFocused();
+  await expect(page.getByText('renews automatically on')).toBeVisible();
+
+  await cancelSubscription(page);
+  await backend.advanceBillingClock(32);
+  await expect(anyHeading(page, 'Free')).toBeVisible();
+  await openProfilePage(page, 'Usage');
+  await expect(figure(page, 'Plan credits')).toHaveText('15');
+  await expect(figure(page, 'Add-on credits')).toHaveText('100');
+  await expect(button(page, 'Buy 100 credits')).toBeHidden();
+});
+
+test('a cancellation in the portal shows as pending, and renewing here clears it', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email);
+  await openProfilePage(page, 'Billing');
+  const portal = await clickIntoNewTab(button(page, 'Manage payment method'));
+  await button(portal, 'Cancel subscription').click();
+  await expect(button(portal, 'Renew subscription')).toBeVisible();
+  await portal.getByRole('link', { name: 'Return to the site' }).click();
+  await expect(portal).toHaveURL('/profile/billing');
+  await portal.close();
+
+  await openProfilePage(page, 'Current Plan');
+  await expect(page.getByText('Pending cancellation')).toBeVisible();
+  await button(page, 'Renew subscription').click();
+  await expect(page.getByText('renews automatically on')).toBeVisible();
+});
+
+test('a failed renewal leads to the card update, and paying brings the refill', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email);
+  const spend = await openWithGateway(page, '/profile/usage');
+  await spend(2);
+  await backend.failNextRenewal(email);
+  await backend.advanceBillingClock(32);
+  await expect(page.getByText('Your last payment failed')).toBeVisible();
+  await expect(figure(page, 'Plan credits')).toHaveText('248');
+  await expect(button(page, 'Buy 100 credits')).toBeHidden();
+
+  await page.goto('/purchase/pro-monthly');
+  await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
+  await page.goto('/profile/billing');
+  await expect(rows(page, 'Invoices')).toHaveText([/open/, /paid/]);
+
+  const portal = await clickIntoNewTab(button(page, 'Update card'));
+  await portal.getByLabel('Card number').fill(GOOD_CARD);
+  await button(portal, 'Update card').click();
+  await expect(page.getByText('Your last payment failed')).toBeHidden();
+  await expect(rows(page, 'Invoices')).toHaveText([/paid/, /paid/]);
+  await openProfilePage(page, 'Usage');
+  await expect(figure(page, 'Plan credits')).toHaveText('250');
+});
+
+test('a renewal that stays unpaid ends on Free', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email);
+  await backend.failNextRenewal(email);
+  await backend.advanceBillingClock(32);
+  await expect(page.getByText('Unless the renewal is paid, you move to Free')).toBeVisible();
+  await backend.advanceBillingClock(7);
+  await expect(anyHeading(page, 'Free')).toBeVisible();
+  await expect(page.getByText('Your last payment failed')).toBeHidden();
+});
+
+async function confirmSwitch(page) {
+  await page.getByRole('dialog').getByRole('checkbox').check();
+  await button(page.getByRole('dialog'), /^(Pay .+ and switch|Confirm)$/).click();
+}
+
+test('switching to annual charges what was previewed, after consent, and grants nothing', async ({
+  page,
+  backend,
+  email,
+}) => {
+  await signUpAndBuyPro(page, email);
+  const spend = await openWithGateway(page, '/profile/subscriptions');
+  await spend(1);
+  await backend.advanceBillingClock(15);
+
+  await button(page, 'Switch to annual').click();
+  await expect(figure(page, 'Due today')).toHaveText(/^\$9[45]\.\d\d$/);
+  const due = await figure(page, 'Due today').textContent();
+  await expect(page.getByRole('checkbox', { name: /\$100\.00 every year/ })).not.toBeChecked();
+  await expect(button(page, `Pay ${due} and switch`)).toBeDisabled();
+  await confirmSwitch(page);
+  await expect(anyHeading(page, 'Pro Annual')).toBeVisible();
+
+  await openProfilePage(page, 'Billing');
+  await expect(rows(page, 'Invoices').first()).toContainText(due);
+  await openProfilePage(page, 'Usage');
+  await expect(figure(page, 'Plan credits')).toHaveText('249');
+});
+
+test('a declined switch keeps the monthly plan and the tick', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email);
+  await backend.failNextRenewal(email);
+  await button(page, 'Switch to annual').click();
+  await confirmSwitch(page);
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('declined');
+  await expect(page.getByRole('checkbox')).toBeChecked();
+  await button(page, 'Not now').click();
+  await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
+});
+
+test('switching to monthly waits for the paid year, and can be called off', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email, 'pro-annual');
+  await button(page, 'Switch to monthly').click();
+  await expect(figure(page, 'Due today')).toHaveText('$0.00');
+  await confirmSwitch(page);
+  await expect(page.getByText('You switch to monthly billing on')).toBeVisible();
+
+  await button(page, 'Stay on annual').click();
+  await confirmSwitch(page);
+  await expect(page.getByText(/renews automatically on .+ for \$100\.00/)).toBeVisible();
+
+  await button(page, 'Switch to monthly').click();
+  await confirmSwitch(page);
+  await expect(button(page, 'Stay on annual')).toBeVisible();
+  await backend.advanceBillingClock(367);
+  await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
+});
+
+test('a refunded pack leaves the balance and enters the history', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email);
+  await buyPack(page);
+  await openProfilePage(page, 'Credit History');
+  await backend.refundPack(email);
+  await expect(rows(page, 'Credit history').first()).toContainText('Add-on credits refunded−100');
+  await openProfilePage(page, 'Usage');
+  await expect(figure(page, 'Add-on credits')).toHaveText('0');
+});
