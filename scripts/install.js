@@ -15,7 +15,7 @@ const required = Object.entries(readJson('package-lock.json').packages).filter(
 // To install a git URL globally, npm links its temporary clone in place of the package, and then deletes the clone.
 if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
   console.error(
-    'error: npm cannot build a git URL for a global install. Run: npm install -g "$(npm pack -s <git URL>)"',
+    'error: npm cannot build a git URL for a global install. Run: npm install -g "./$(npm pack -s <git URL>)"',
   );
   process.exit(1);
 }

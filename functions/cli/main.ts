@@ -2,9 +2,9 @@ import { Command } from 'commander';
 import { messageOf } from '#ports/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { registerAdmin } from './admin.ts';
-import { registerServe } from './serve.ts';
 import { registerDesktop } from './desktop.ts';
 import { registerDoctor } from './doctor.ts';
+import { registerServe } from './serve.ts';
 import { registerSetupStripe } from './setup-stripe.ts';
 
 const program = new Command('cold-open')
@@ -13,11 +13,16 @@ const program = new Command('cold-open')
   .showHelpAfterError('Add --help to see the commands and their options.');
 
 registerServe(program);
-
 registerDesktop(program);
 registerAdmin(program);
 registerSetupStripe(program);
 registerDoctor(program);
+
+// Commander would take a mistyped command for an argument of the default one.
+program.hook('preSubcommand', (_program, command) => {
+  const [word] = program.args;
+  if (word && !word.startsWith('-') && word !== command.name()) program.error(`error: unknown command '${word}'`);
+});
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

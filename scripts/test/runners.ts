@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import { combine, NOTHING, verdict, withExitStatus, type Outcome } from './outcome.ts';
 
 type Env = NodeJS.ProcessEnv;
 
-/** Taken now, because building the site in this process sets NODE_ENV. */
-const STARTING_ENV = { ...process.env };
+/** Taken now, as building the site in this process sets NODE_ENV. A checkout's own settings change no test. */
+const STARTING_ENV = { ...process.env, SETTINGS_FILE: resolve('tests/support/default-settings.json') };
 
 export async function succeeds(command: string, args: string[], env: Env = {}): Promise<boolean> {
   const child = spawn(command, args, { stdio: 'inherit', env: { ...STARTING_ENV, ...env } });

@@ -11,7 +11,9 @@ const tarball = join(scratch, `cold-open-${manifest.version}.tgz`);
 
 /** A user's shell: the machine's own Node, and nothing that npm has set for this run. */
 const SHELL = {
-  ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (/^npm_/.test(name) ? [[name, undefined]] : []))),
+  ...Object.fromEntries(
+    Object.keys(process.env).flatMap((name) => (name.startsWith('npm_') ? [[name, undefined]] : [])),
+  ),
   ...SANDBOX_ENV,
   NODE_ENV: undefined,
   PATH: process.env.PATH.split(delimiter)

@@ -63,7 +63,9 @@ export const trial: Trial = {
       return spend(requestId, tries + 1);
     }
 
+    const startedMs = performance.now();
     const answers = await Promise.all(times(50, (index) => spend(`race-${index}`)));
+    const seconds = Math.round((performance.now() - startedMs) / 1000);
     const after = await balance();
     const entries = await store.page(creditEntries(uid), { limit: 100 });
     const usages = entries.filter(({ data }) => data.type === 'usage').length;
@@ -71,7 +73,10 @@ export const trial: Trial = {
     const exact = countOf(answers, 'spent') === 30 && countOf(answers, 'resource-exhausted') === 20;
     return {
       met: exact && after === 0 && usages === 30,
-      result: [`${tally(answers)}; ${usages} usage entries; balance ${after}`, `retried: ${tally(retried)}`],
+      result: [
+        `${tally(answers)}; ${usages} usage entries; balance ${after}`,
+        `${seconds} s; retried: ${tally(retried)}`,
+      ],
     };
   },
 };
