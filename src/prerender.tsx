@@ -25,6 +25,8 @@ export interface RenderedSite {
 }
 
 const ORIGIN = `https://${settings.production.host}`;
+/** What every page in a bare shell goes on to ask for. Named up front, it all loads side by side. */
+const APP_CHUNKS = [appArea.chunk, 'root'];
 /** People share these, so each gets a shell with its own head. */
 const SHARED_APP_PATHS: string[] = [paths.signIn, paths.signUp, paths.forgotPassword];
 
@@ -76,7 +78,7 @@ export async function renderSite(): Promise<RenderedSite> {
     </Shell>
   );
   const shell = { prerendered: '', body: await toHtml(paths.profile, emptyShell) };
-  const pages: RenderedPage[] = [{ ...shell, file: 'shell.html', head: headOf(null), chunks: [] }];
+  const pages: RenderedPage[] = [{ ...shell, file: 'shell.html', head: headOf(null), chunks: APP_CHUNKS }];
 
   for (const [path, { chunk, preload }] of Object.entries(publicRoutes)) {
     await preload();
@@ -84,7 +86,7 @@ export async function renderSite(): Promise<RenderedSite> {
     pages.push({ file: fileOf(path), prerendered: path, head: headOf(path), body, chunks: [chunk] });
   }
   for (const [path, { chunk }] of Object.entries(appRoutes).filter(([path]) => SHARED_APP_PATHS.includes(path))) {
-    pages.push({ ...shell, file: fileOf(path), head: headOf(path), chunks: [appArea.chunk, chunk] });
+    pages.push({ ...shell, file: fileOf(path), head: headOf(path), chunks: [...APP_CHUNKS, chunk] });
   }
 
   // Nothing is disallowed: a crawler has to fetch an account page to see its `noindex`.

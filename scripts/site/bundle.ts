@@ -14,8 +14,11 @@ export function readBundle(output: Output) {
     return Buffer.from(asset.source).toString();
   }
 
+  /** A module that was merged into a group has no chunk of its own. */
   function named(name: string): Chunk {
-    const chunk = chunks.find((file) => file.name === name);
+    const chunk =
+      chunks.find((file) => file.name === name) ??
+      chunks.find(({ moduleIds }) => moduleIds.some((id) => id.endsWith(`/${name}.tsx`)));
     if (!chunk) throw new Error(`The build has no chunk named ${name}. Check src/routes.tsx.`);
     return chunk;
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import type { UserConfig } from 'vite';
+import type { Rolldown, UserConfig } from 'vite';
 import type { Settings } from '#ports/settings.ts';
 import { subsetFonts } from './fonts.ts';
 import { inlineBeforePaint } from './inline-script.ts';
@@ -15,6 +15,14 @@ export function parseBackend(name: string): BackendName {
   return backend;
 }
 
+/** Each group takes along what it imports. One file compresses better than the two dozen it replaces. */
+const CHUNK_GROUPS: Rolldown.CodeSplittingGroup[] = [
+  { name: 'shell', tags: ['$initial'] },
+  // These are claimed first, so that a marketing page gets them without Mantine.
+  { name: 'shared', test: /(load-root\.ts|ui[\\/](notice|sheet)\.tsx)$/ },
+  { name: 'forms', test: /(app-area|sign-in-page)\.tsx$/ },
+];
+
 export const siteConfig = (backend: BackendName, settings: Settings): UserConfig => ({
   root: SOURCE_DIR,
   cacheDir: join(CACHE_DIR, 'vite'),
@@ -25,7 +33,6 @@ export const siteConfig = (backend: BackendName, settings: Settings): UserConfig
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    // What every page needs travels as one file, which compresses better than a dozen small ones.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shell', tags: ['$initial'] }] } } },
+    rolldownOptions: { output: { codeSplitting: { groups: CHUNK_GROUPS } } },
   },
 });

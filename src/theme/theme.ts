@@ -41,6 +41,5 @@ export const theme = createTheme({
     Button: { defaultProps: { size: 'md' } },
     TextInput: { defaultProps: { size: 'md' } },
     PasswordInput: { defaultProps: { size: 'md' } },
-    Badge: { defaultProps: { variant: 'light', radius: 'xs' } },
   },
 });
