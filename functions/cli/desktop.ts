@@ -7,8 +7,9 @@ import type { DesktopOptions } from '../desktop/backends.ts';
 import type * as commands from '../desktop/commands.ts';
 import type { Desktop } from '../desktop/root.ts';
 
-const EXIT = { notSignedIn: 3, outOfCredits: 4 };
+const EXIT = { failed: 1, notSignedIn: 3, outOfCredits: 4 };
 const SESSION_ENDED: ErrorCode[] = ['unauthenticated', 'auth/user-token-expired', 'auth/user-disabled'];
+const NO_ANSWER: ErrorCode[] = ['internal', 'unavailable', 'auth/network-request-failed'];
 
 const DEFAULT_SESSION_FILE = join(
   process.env.XDG_CONFIG_HOME || join(homedir(), '.config'),
@@ -40,6 +41,8 @@ const action =
         fail('You are not signed in. Run: cold-open desktop login', EXIT.notSignedIn);
       } else if (command.name() === 'spend' && hasCode(error, 'resource-exhausted')) {
         fail(error.message, EXIT.outOfCredits);
+      } else if (hasCode(error, ...NO_ANSWER)) {
+        fail(`${desktop.site}: ${error.message}`, EXIT.failed);
       } else {
         throw error;
       }

@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { createUseCases } from '#core/client/use-cases.ts';
+import { confirmationCode } from '#core/domain/auth-attempt.ts';
+import { ROOT } from '#tests/support/child-run.ts';
+
+export const PAGE = readFileSync(join(ROOT, 'docs/desktop.md'), 'utf8');
+
+/** Imports one of the page's examples, each of which begins with its file's name. */
+export function example(name) {
+  // Inside the project, so that the examples find its packages.
+  mkdirSync(join(ROOT, '.cache'), { recursive: true });
+  const folder = mkdtempSync(join(ROOT, '.cache/examples-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [, file, code] of PAGE.matchAll(/^```js\n\/\/ (\S+)\n(.*?)^```/gms))
+    writeFileSync(join(folder, file), code);
+  return import(join(folder, name));
+}
+
+/** Does what the hand-off page does on Continue. Resolves once the desktop has acknowledged. */
+export function approveAs(writer, link, code) {
+  const sessionId = new URL(link).searchParams.get('sessionId');
+  expect(code).toBe(confirmationCode(sessionId));
+  return new Promise((resolve, reject) => {
+    createUseCases({ ...writer, log: console }).completeAuthAttempt(sessionId, ({ state, message }) => {
+      if (state === 'acknowledged') resolve();
+      if (state === 'error') reject(new Error(message));
+    });
+  });
+}
+
+/** The examples that are the same on both backends. They read FUNCTIONS_URL and GATEWAY_SECRET. */
+export function testSharedExamples({ newWriter, newClient }) {
+  test('a pasted token is traded for a sign-in', async () => {
+    const { trade } = await example('trade.mjs');
+    const writer = await newWriter();
+    const customToken = await trade(await writer.auth.getIdToken());
+    expect(await newClient().auth.signInWithCustomToken(customToken)).toMatchObject({ uid: writer.uid });
+  });
+
+  test('the gateway charges for an answer, not for a failure, and asks no model without a credit', async () => {
+    const { answer } = await example('gateway.mjs');
+    const idToken = await (await newWriter()).auth.getIdToken();
+    let answers = 0;
+    const ask = (askModel = async () => `Take ${++answers}`) => answer({ idToken, task: 'dialogue', askModel });
+
+    await expect(ask(() => Promise.reject(new Error('The model is down.')))).rejects.toThrow('The model is down.');
+    expect(await ask()).toEqual({ text: 'Take 1', creditsLeft: 14 });
+    for (let left = 13; left >= 0; left--) expect(await ask()).toMatchObject({ creditsLeft: left });
+    await expect(ask()).rejects.toMatchObject({ status: 'RESOURCE_EXHAUSTED' });
+    expect(answers).toBe(15);
+  });
+
+  test('a released id is used up', async () => {
+    const { call, bearer } = await example('call.mjs');
+    const { auth, uid } = await newWriter();
+    const spend = async () => call('spendCredit', { requestId: 'once' }, bearer(await auth.getIdToken()));
+    expect(await spend()).toMatchObject({ creditSummary: { totalAvailable: 14 } });
+    await call('releaseCredit', { uid, requestId: 'once' }, { 'x-gateway-secret': process.env.GATEWAY_SECRET });
+    expect(await spend()).toMatchObject({ creditSummary: { totalAvailable: 15 } });
+  });
+}
