@@ -15,7 +15,7 @@ export const STYLES = `
 body { margin: 0; padding: 2rem 1rem; background: var(--paper); color: var(--ink); font: 1rem/1.5 system-ui, sans-serif; }
 main { max-width: 32rem; margin: auto; padding: clamp(1rem, 5vw, 2rem); background: var(--sheet); border: 1px solid var(--rule); border-radius: 8px; overflow-wrap: anywhere; }
 html:has(.embedded), .embedded { padding: 0; background: none; }
-.embedded main { max-width: none; }
+.embedded main { max-width: none; padding: 0.5rem; border: 0; }
 h1 { margin: 0 0 1rem; font-size: 1.5rem; line-height: 1.25; }
 h2 { margin: 1.5rem 0 0.5rem; padding-top: 1.5rem; border-top: 1px solid var(--rule); font-size: 1.125rem; }
 p { margin: 0.75rem 0; }
@@ -51,4 +51,11 @@ const tell = (message) => parent.postMessage(message, '*');
 new ResizeObserver(() => tell({ heightPx: Math.ceil(document.body.getBoundingClientRect().height) })).observe(document.body);
 const done = document.querySelector('a[data-paid]');
 if (done) tell({ returnUrl: done.href });
+
+// The site's own light or dark setting wins over the system's. Only a frame on the site's origin can see it.
+if (frameElement) {
+  const follow = () => (document.documentElement.style.colorScheme = getComputedStyle(frameElement).colorScheme);
+  new MutationObserver(follow).observe(parent.document.documentElement, { attributes: true });
+  follow();
+}
 `;

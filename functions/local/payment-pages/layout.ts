@@ -21,7 +21,7 @@ export const page = (title: string, content: Html, { embedded = false } = {}): H
         ${embedded && html`<script type="module" src="${PAYMENT_PAGES_PATH}/embed.js"></script>`}
       </head>
       <body class="${embedded ? 'embedded' : 'hosted'}">
-        <main>
+        <main aria-label="Payment">
           <p class="sandbox"><strong>Sandbox payments.</strong> No real money moves.</p>
           <h1>${title}</h1>
           ${content}
