@@ -1,5 +1,5 @@
-import { Tooltip } from '@mantine/core';
 import { useUseCases } from '#src/app/hooks.ts';
+import { Tooltip } from '#src/ui/tooltip.tsx';
 import { useNewTab } from '../parts/use-new-tab.ts';
 import classes from './receipt.module.css';
 
@@ -9,10 +9,12 @@ export function Receipt({ stripeSessionId }: { stripeSessionId: string }) {
   const { open, busy, error, url } = useNewTab(() => findReceipt(stripeSessionId));
   return (
     <div className={classes.receipt}>
-      <Tooltip label={error} disabled={!error} multiline maw={260} events={{ hover: true, focus: true, touch: true }}>
-        <button type="button" onClick={open}>
-          {error ? 'N/A' : busy ? 'Opening…' : 'View receipt'}
-        </button>
+      <Tooltip label={error}>
+        {(describedBy) => (
+          <button type="button" aria-describedby={describedBy} onClick={open}>
+            {error ? 'N/A' : busy ? 'Opening…' : 'View receipt'}
+          </button>
+        )}
       </Tooltip>
       <output>
         {error && <span className="visually-hidden">{error}</span>}
