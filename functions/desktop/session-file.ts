@@ -43,7 +43,7 @@ export function sessionIn(file: string, server: string) {
   load(file);
   return {
     read: (): string | null => load(file)[server] ?? null,
-    write(session: string | null): void {
+    write: (session: string | null): void => {
       const { [server]: stored = null, ...others } = load(file);
       if (session !== stored) save(file, session === null ? others : { ...others, [server]: session });
     },

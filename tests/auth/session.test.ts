@@ -85,6 +85,33 @@ describe('the session', () => {
     await tab.reaches('SIGNED_IN');
   });
 
+  test('that was revoked while the browser was closed is dropped, with no talk of a failure', async () => {
+    const world = createWorld();
+    let stored = null;
+    const storage = { read: () => stored, write: (session) => (stored = session) };
+    const before = openTab(world, { ...asInes, storage });
+    await before.signInWithProvider('google.com');
+    const { uid } = (await before.reaches('SIGNED_IN')).user;
+    await settled();
+    world.clock.advance(2000);
+    await world.ports.identity.revokeSessions(uid);
+
+    expect(await openTab(world, { storage }).reaches('SIGNED_OUT')).toMatchObject({ profileFailed: false });
+    expect(stored).toBeNull();
+  });
+
+  test('takes up a profile that stopped updating when the next token comes', async () => {
+    const tab = openTab(createWorld(), asInes);
+    const watch = vi.spyOn(tab.ports.documents, 'watch').mockReturnValueOnce(() => {});
+    await tab.signInWithProvider('google.com');
+    const { uid } = (await tab.reaches('SIGNED_IN')).user;
+    watch.mock.calls[0][2].error(new AppError('permission-denied', 'Refused.'));
+
+    await tab.fetchFreshToken();
+    await tab.ports.documents.merge(users, uid, { name: 'I. Okafor', updatedAt: serverTime });
+    await eventually(() => expect(tab.session().dbUser.name).toBe('I. Okafor'));
+  });
+
   test('a profile that arrives after sign-out signs nobody in', async () => {
     const world = createWorld();
     await signedUpTab(world);

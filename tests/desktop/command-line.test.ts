@@ -33,7 +33,7 @@ describe('cold-open desktop', () => {
     const [, link, code] = await login.waitFor(/^(http\S+)\nCode: (\S+)\n/m);
     await approveAs(writer, link, code);
     expect(await login.finished).toMatchObject({ code: 0, stderr: '' });
-    if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
+    expect(statSync(file).mode & 0o777).toBe(0o600);
 
     expect(await run('spend', '--task', 'dialogue', '--request-id', 'scene 1')).toMatchObject({
       code: 0,

@@ -2,9 +2,11 @@ import type { AuthUser } from '#ports/client/auth.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import type { Unsubscribe } from '#ports/client/observer.ts';
 import { users } from '#ports/collections.ts';
+import { hasCode } from '#ports/errors.ts';
 import type { UserProfile } from '#ports/records/client-documents.ts';
 import { logFailure } from './log-failure.ts';
 import { fetchOrCreateProfile } from './profile.ts';
+import { signOut } from './sign-out.ts';
 
 export const AuthState = { LOADING: 0, SIGNED_IN: 1, SIGNED_OUT: 2 } as const;
 
@@ -55,7 +57,11 @@ export const watchSession =
         next(dbUser) {
           if (dbUser && session.user && session.user.uid === uid) publish({ ...session, dbUser });
         },
-        error: logFailure(log, 'The profile stopped updating.'),
+        error(error) {
+          logFailure(log, 'The profile stopped updating.')(error);
+          // The next token starts it again.
+          stopProfile = null;
+        },
       });
 
     async function admit(user: AuthUser, isLatest: () => boolean) {
@@ -77,7 +83,10 @@ export const watchSession =
       admit(user, isLatest).catch((error: unknown) => {
         logFailure(log, 'Could not fetch or create the profile.')(error);
         // A token that cannot be refreshed while offline is no reason to end a session that is under way.
-        if (isLatest() && !session.user) forgetUser({ ...SIGNED_OUT_SESSION, profileFailed: true });
+        if (!isLatest() || session.user) return;
+        const revoked = hasCode(error, 'unauthenticated');
+        forgetUser({ ...SIGNED_OUT_SESSION, profileFailed: !revoked });
+        if (revoked) void signOut({ auth, log })();
       });
     });
 

@@ -30,7 +30,7 @@ export function SetNewPassword({ code }: { code: string }) {
   return (
     <AuthPage slug={SLUG} title="Set a new password" footer={(linkError ?? reset.error) && newLink}>
       {linkError && <Notice tone="error">{linkError}</Notice>}
-      {!linkError && email === undefined && <p role="status">Checking your link...</p>}
+      {!linkError && email === undefined && <output>Checking your link...</output>}
       {email !== undefined && (
         <Form onSubmit={(field) => reset.run(code, readNewPassword(field))} busy={reset.busy}>
           <p>

@@ -56,7 +56,7 @@ function Attempt({ sessionId, callbackScheme }: { sessionId: string; callbackSch
           Open the app again
         </Button>
       )}
-      {step.state === 'acknowledged' && <p role="status">You can now close this window.</p>}
+      {step.state === 'acknowledged' && <output>You can now close this window.</output>}
       {step.state === 'error' && (
         <>
           <Notice tone="error">{step.message}</Notice>

@@ -56,7 +56,7 @@ function FreshToken() {
         Anyone who has it within the next hour can sign in to your account. Never send it to anyone, not even to us.
       </Notice>
       {result !== undefined && <CopyableToken token={result} />}
-      {result === undefined && !error && <p role="status">Getting a fresh token...</p>}
+      {result === undefined && !error && <output>Getting a fresh token...</output>}
       {error && (
         <>
           <Notice tone="error">{error}</Notice>
