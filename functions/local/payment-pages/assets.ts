@@ -2,7 +2,7 @@ export const STYLES = `
 :root {
   color-scheme: light dark;
   --paper: light-dark(#f7f4ed, #161513);
-  --sheet: light-dark(#fffefb, #211f1c);
+  --sheet: light-dark(#fffdf8, #23201c);
   --ink: light-dark(#1d1b18, #f0ece3);
   --faint: light-dark(#5c574e, #b5aea1);
   --rule: light-dark(#ddd7ca, #3b3833);
