@@ -11,6 +11,7 @@ export function lazyStripePayments(options: StripeOptions, log: LogPort): Paymen
   return {
     createCustomer: async (...input) => (await loaded()).createCustomer(...input),
     deleteCustomer: async (...input) => (await loaded()).deleteCustomer(...input),
+    refundSince: async (...input) => (await loaded()).refundSince(...input),
     fetchBilling: async (...input) => (await loaded()).fetchBilling(...input),
     openSubscriptionCheckout: async (...input) => (await loaded()).openSubscriptionCheckout(...input),
     openPackCheckout: async (...input) => (await loaded()).openPackCheckout(...input),

@@ -8,6 +8,7 @@ import { createCustomer, deleteCustomer, openPortal } from './customers.ts';
 import { toAppError } from './errors.ts';
 import { findReceiptUrl, listInvoices } from './invoices.ts';
 import { quoteAnnual, setNextCycle, switchToAnnual } from './plan-switches.ts';
+import { refundSince } from './refunds.ts';
 import { cancelAtPeriodEnd, endIfUnpaid, refundAndEnd, renew } from './subscriptions.ts';
 import { readWebhook } from './webhooks.ts';
 
@@ -29,6 +30,7 @@ export function createStripePayments(options: StripeOptions, log: LogPort): Paym
   return {
     createCustomer: call(createCustomer),
     deleteCustomer: call(deleteCustomer),
+    refundSince: call(refundSince),
     fetchBilling: call(fetchBilling),
     openSubscriptionCheckout: call(openSubscriptionCheckout),
     openPackCheckout: call(openPackCheckout),

@@ -1,9 +1,10 @@
 import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
 import type { ProviderSubscription } from '#ports/server/payments.ts';
-import { hasStripeCode, unlessAlready } from './errors.ts';
+import { unlessAlready } from './errors.ts';
 import { chargesOfInvoice, findPaidThrough } from './invoices.ts';
 import { everyPage, idOf, itemOf, PAGE, toSeconds } from './objects.ts';
+import { refundRest } from './refunds.ts';
 
 export function statusOf({ status }: Stripe.Subscription): ProviderSubscription['status'] {
   if (status === 'canceled' || status === 'incomplete_expired') return 'ended';
@@ -62,19 +63,10 @@ const endNow = (stripe: Stripe, id: string) =>
     async () => statusOf(await stripe.subscriptions.retrieve(id)) === 'ended',
   );
 
-/** A whole refund cannot happen twice, so it needs no key of its own, which would replay a failure for a day. */
-async function refundRest(stripe: Stripe, charge: Stripe.Charge): Promise<void> {
-  try {
-    await stripe.refunds.create({ charge: charge.id, reason: 'duplicate' });
-  } catch (error) {
-    if (!hasStripeCode(error, 'charge_already_refunded', 'charge_disputed')) throw error;
-  }
-}
-
 export async function refundAndEnd(stripe: Stripe, subscription: string): Promise<void> {
   await voidOpenInvoices(stripe, subscription);
   for (const invoice of await everyPage(stripe.invoices.list({ subscription, status: 'paid', ...PAGE }))) {
-    for (const charge of await chargesOfInvoice(stripe, invoice.id)) await refundRest(stripe, charge);
+    for (const charge of await chargesOfInvoice(stripe, invoice.id)) await refundRest(stripe, charge, 'duplicate');
   }
   await endNow(stripe, subscription);
 }

@@ -38,6 +38,12 @@ export function refund(change: Change, charge: Charge, amountCents = refundableC
   return id;
 }
 
+export function refundSince(change: Change, since: number): void {
+  for (const charge of change.customer.charges) {
+    if (charge.createdAt > since && refundableCents(charge) > 0) refund(change, charge);
+  }
+}
+
 export function openDispute(change: Change, charge: Charge, amountCents = refundableCents(charge)): string {
   requireShare(charge, amountCents);
   const id = newId(change, 'du');

@@ -1,6 +1,7 @@
 import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
 import type { Books } from './books.ts';
 import { byId, notFound, requireCustomer, type Change } from './change.ts';
+import { refundSince } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
 import { deleteCustomer } from './customers.ts';
 import { amountDueCents, invoiceNumber } from './invoices.ts';
@@ -32,6 +33,9 @@ export function sandboxPort({ books, catalogue, origin, signer }: Parts): Paymen
     createCustomer: async ({ uid, email, replaces }) => books.addCustomer(JSON.stringify([uid, replaces]), email),
 
     deleteCustomer: async (customerId) => books.change(customerId, deleteCustomer),
+
+    refundSince: async (customerId, since) =>
+      books.change(customerId, (change) => refundSince(change, toSeconds(since))),
 
     fetchBilling: async (customerId) => snapshotOf(books.read(customerId)),
 

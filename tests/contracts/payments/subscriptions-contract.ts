@@ -113,6 +113,15 @@ export function subscriptionsContract(open) {
     expect(await refundedCents(customerId)).toEqual([1000, 1000]);
   });
 
+  test('refundSince gives back the later payments only, once, of a deleted customer too', async () => {
+    const { payments, first, passRenewal, refundedCents, customerId } = await subscribed();
+    await passRenewal();
+    await payments.deleteCustomer(customerId);
+    await payments.refundSince(customerId, first.startedAt);
+    await payments.refundSince(customerId, first.startedAt);
+    expect(await refundedCents(customerId)).toEqual([0, 1000]);
+  });
+
   test('a switch to annual charges what was quoted, however much later, and once', async () => {
     const { payments, id, first, read, moveTo, invoices } = await subscribed();
     const halfway = new Date((first.periodStart.getTime() + first.periodEnd.getTime()) / 2);

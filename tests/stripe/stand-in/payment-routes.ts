@@ -41,6 +41,12 @@ function listInvoicePayments({ account, views, params }) {
   );
 }
 
+function listCharges({ account, views, params }) {
+  const { charges } = customerToList(account, params.customer);
+  const found = charges.filter((charge) => charge.createdAt > (params.created?.gt ?? 0));
+  return pageOf(found, params, ({ id }) => views.retrieve(id));
+}
+
 function createRefund({ account, views, params }) {
   const id = account.changeRecord('charges', params.charge, (change, charge) => {
     refuseIf(
@@ -64,6 +70,7 @@ export const paymentRoutes = {
   'GET /invoices/:id': ['InvoiceRetrieveParams'],
   'POST /invoices/:id/void': ['InvoiceVoidInvoiceParams', voidOne],
   'GET /invoice_payments': ['InvoicePaymentListParams', listInvoicePayments],
+  'GET /charges': ['ChargeListParams', listCharges],
   'GET /charges/:id': ['ChargeRetrieveParams'],
   'POST /refunds': ['RefundCreateParams', createRefund],
   'GET /disputes': ['DisputeListParams', listDisputes],
