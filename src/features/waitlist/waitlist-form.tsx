@@ -6,6 +6,10 @@ import { PlainButton } from '#src/ui/button.tsx';
 import { Notice } from '#src/ui/notice.tsx';
 import styles from './waitlist-form.module.css';
 
+const FAILED = 'Something went wrong. Please try again.';
+/** A browser does not fetch a module twice, so after that failure another click cannot help. */
+const NEEDS_RELOAD = `${FAILED} Reload the page first.`;
+
 export function WaitlistForm({ onJoined }: { onJoined: () => void }) {
   const { pathname, search } = useLocation();
   const [email, setEmail] = useState('');
@@ -20,18 +24,13 @@ export function WaitlistForm({ onJoined }: { onJoined: () => void }) {
     setError(null);
     try {
       const root = await loadRoot();
-      if (!root) throw new Error('The application did not load.');
-      await root.useCases.joinWaitlist(email, {
-        source: pathname,
-        params: search,
-        referrer: document.referrer || null,
-      });
-      onJoined();
+      await root?.useCases.joinWaitlist(email, { source: pathname, params: search, referrer: document.referrer });
+      if (root) onJoined();
+      else setError(NEEDS_RELOAD);
     } catch (failure) {
-      const invalid = failure instanceof Error && failure.message === INVALID_EMAIL;
-      setError(invalid ? INVALID_EMAIL : 'Something went wrong. Please try again.');
-      setSubmitting(false);
+      setError(failure instanceof Error && failure.message === INVALID_EMAIL ? INVALID_EMAIL : FAILED);
     }
+    setSubmitting(false);
   }
 
   return (

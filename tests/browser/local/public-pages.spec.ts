@@ -1,0 +1,116 @@
+import { PUBLIC_PATHS } from '../../site/public-paths.ts';
+import { expectAccessible, expectNoSidewaysScroll } from '../support/accessibility.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { title, topBar, visit } from '../support/site.ts';
+
+for (const path of PUBLIC_PATHS) {
+  test(`${path} hydrates cleanly, passes axe and fits 320 px`, async ({ page }) => {
+    const complaints = [];
+    const fetched = [];
+    page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+    page.on('request', (request) => fetched.push(new URL(request.url()).pathname));
+
+    await visit(page, path);
+    await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+    await expectAccessible(page);
+    await expectNoSidewaysScroll(page);
+
+    expect(complaints).toEqual([]);
+    // The byte budgets weigh what the HTML names, so a page must fetch nothing else.
+    const named = await page.evaluate(() => [
+      ...document.documentElement.dataset.scripts.split(' '),
+      ...[...document.querySelectorAll('link[as=font]')].map((link) => link.getAttribute('href')),
+    ]);
+    expect(new Set(fetched.filter((file) => file.startsWith('/assets/')))).toEqual(new Set(named));
+  });
+}
+
+test('no link leads nowhere', async ({ page, request, baseURL }) => {
+  const links = new Set();
+  for (const path of [...PUBLIC_PATHS, '/studio/download-success?v=m', '/sign-in', '/sign-up']) {
+    await visit(page, path);
+    await expect(title(page)).toBeVisible();
+    for (const href of await page.locator('a').evaluateAll((all) => all.map((link) => link.href))) links.add(href);
+  }
+
+  const followed = [...links].filter((href) => !href.startsWith('mailto:') && !href.endsWith('#content'));
+  expect(followed.length).toBeGreaterThan(PUBLIC_PATHS.length);
+  for (const { origin, pathname, hash, href } of followed.map((link) => new URL(link))) {
+    expect(origin).toBe(baseURL);
+    if (pathname.startsWith('/downloads/')) {
+      expect((await request.get(href)).headers()['content-disposition']).toContain('attachment');
+      continue;
+    }
+    await visit(page, href);
+    await expect(title(page)).toBeVisible();
+    // The router sends a path that it does not know to the home page.
+    expect(new URL(page.url()).pathname === '/', href).toBe(pathname === '/');
+    if (hash) await expect(page.locator(`[id="${hash.slice(1)}"]`)).toBeInViewport();
+  }
+});
+
+test('aliases keep the query, and any other path goes home', async ({ page }) => {
+  for (const [from, to] of [
+    ['/terms?from=mail', '/license?from=mail'],
+    ['/app/sign-in?redirect=%2Fpricing', '/sign-in?redirect=%2Fpricing'],
+    ['/no/such/page', '/'],
+  ]) {
+    await visit(page, from);
+    await expect(page).toHaveURL(to);
+    await expect(title(page)).toBeVisible();
+  }
+});
+
+test('the head follows each navigation', async ({ page, baseURL }) => {
+  await visit(page, '/pricing?from=mail');
+  await expect(page.locator('link[rel=canonical]')).toHaveAttribute('href', `${baseURL}/pricing`);
+
+  await topBar(page).getByRole('link', { name: 'Profile' }).click();
+  await expect(page).toHaveTitle('Sign in · Cold Open');
+  await expect(page.locator('meta[name=robots]')).toHaveAttribute('content', 'noindex');
+
+  await topBar(page).getByRole('link', { name: 'Cold Open' }).click();
+  await expect(page.locator('link[rel=canonical]')).toHaveAttribute('href', baseURL);
+  await expect(page.locator('meta[name=robots]')).toHaveAttribute('content', 'index');
+});
+
+test('pricing offers three plans at their prices', async ({ page }) => {
+  await visit(page, '/pricing');
+  const link = (name) => page.getByRole('link', { name, exact: true });
+
+  await expect(title(page)).toHaveText('Choose Your Plan');
+  await expect(page.getByRole('main')).toContainText(/\$0 per month[^]*\$10 per month[^]*\$100 per year/);
+  await expect(link('Download for free')).toHaveAttribute('href', /^\/studio\/download/);
+  await expect(link('Get Pro')).toHaveAttribute('href', '/purchase/pro-monthly');
+  await expect(link('Get Pro Annual')).toHaveAttribute('href', '/purchase/pro-annual');
+  await expect(page.getByRole('row', { name: /Add-on credits/ })).toContainText('$4.99 per 100');
+});
+
+test.describe('with JavaScript off, on a phone', () => {
+  test.use({ javaScriptEnabled: false, viewport: { width: 360, height: 740 } });
+
+  test('every public page can be read', async ({ page }) => {
+    for (const path of PUBLIC_PATHS) {
+      await page.goto(path);
+      await expect(title(page)).toBeVisible();
+      await expect(page.getByRole('link', { name: 'Join Waitlist' })).toHaveCount(0);
+    }
+  });
+
+  test('the menu leads to a download', async ({ page }) => {
+    await page.goto('/');
+    await page.getByRole('button', { name: 'Menu' }).click();
+    await topBar(page).getByRole('link', { name: 'Download' }).click();
+    await page.getByRole('link', { name: 'Download for Windows' }).click();
+    await expect(title(page)).toHaveText('Studio for Windows');
+
+    const download = page.waitForEvent('download');
+    await page.getByRole('link', { name: 'Download for Windows' }).click();
+    expect((await download).url()).toMatch(/\/win$/);
+  });
+
+  test('an account page says what it needs', async ({ page }) => {
+    await page.goto('/profile');
+    await expect(title(page)).toHaveText('This page needs JavaScript');
+  });
+});

@@ -1,0 +1,101 @@
+import { readSettings } from '#adapters/node/settings-file.ts';
+import { expectAccessible } from '../support/accessibility.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { title, visit, withholdScripts } from '../support/site.ts';
+
+const { production, launched } = readSettings();
+const PRODUCTION = `https://${production.host}`;
+
+const joinLinks = (page) => page.getByRole('link', { name: 'Join Waitlist' });
+const getPro = (page) => page.getByRole('link', { name: 'Get Pro', exact: true });
+
+test.describe('on the production host', () => {
+  test.skip(launched, 'The settings say that the site has launched, so it has no waitlist mode.');
+
+  // The local server answers in the host's place. No request leaves loopback.
+  test.beforeEach(({ context, request }) =>
+    context.route(`${PRODUCTION}/**`, async (route) =>
+      route.fulfill({ response: await request.get(new URL(route.request().url()).pathname) }),
+    ),
+  );
+  test.afterEach(({ context }) => context.unrouteAll({ behavior: 'ignoreErrors' }));
+
+  test('buttons lead to the waitlist from the first paint', async ({ page }) => {
+    await withholdScripts(page);
+    await page.goto(`${PRODUCTION}/pricing?ref=contest`);
+
+    expect(await joinLinks(page).evaluateAll((links) => links.map((link) => link.getAttribute('href')))).toEqual([
+      '/coming-soon?download=true&os=unknown',
+      '/coming-soon?plan=free',
+      '/coming-soon?plan=pro',
+      '/coming-soon?plan=pro-annual',
+    ]);
+    await expect(getPro(page)).toBeHidden();
+  });
+
+  test('no download is offered, and there is no toast', async ({ page }) => {
+    await visit(page, `${PRODUCTION}/studio/download-mac`);
+
+    await expect(joinLinks(page).last()).toHaveAttribute('href', '/coming-soon?download=true&os=mac');
+    await expect(page.getByText('Download for')).toHaveCount(0);
+    expect(await page.getByText('unreleased functionality').count()).toBe(0);
+  });
+
+  test('?test lifts it for good, and ?test=false for one last page view', async ({ page }) => {
+    for (const url of ['/pricing?test', '/pricing', '/pricing?test=false']) {
+      await visit(page, PRODUCTION + url);
+      await expect(getPro(page)).toBeVisible();
+    }
+    await page.getByRole('link', { name: 'About' }).click();
+    await expect(joinLinks(page)).toHaveCount(1);
+  });
+
+  test('?dev shows a banner for as long as the page lives, and ?device does not', async ({ page }) => {
+    const banner = page.getByText('Development project');
+    await visit(page, `${PRODUCTION}/?dev`);
+    await page.getByRole('link', { name: 'About', exact: true }).click();
+    await expect(page).toHaveURL(`${PRODUCTION}/about`);
+    await expect(banner).toBeVisible();
+    await expectAccessible(page);
+
+    await visit(page, `${PRODUCTION}/?device=x`);
+    expect(await banner.count()).toBe(0);
+  });
+});
+
+test('a failed attempt keeps the address, and the next one joins', async ({ page, context, email }) => {
+  await visit(page, '/coming-soon?plan=pro');
+  const submit = page.getByRole('button', { name: 'Join Waitlist' });
+  await expect(submit).toBeDisabled();
+  await page.getByLabel('Email address').fill(email);
+
+  const held = Promise.withResolvers();
+  await context.route('**/*', (route) =>
+    route.request().method() === 'POST' ? held.resolve(route) : route.continue(),
+  );
+  await submit.click();
+  await expect(page.getByRole('button', { name: 'Submitting...' })).toBeDisabled();
+  const write = await held.promise;
+  expect(write.request().postData()).toContain('"source":"/coming-soon","params":"?plan=pro","referrer":null');
+  await write.abort();
+  await expect(page.getByRole('alert')).toHaveText('Something went wrong. Please try again.');
+  await expect(page.getByLabel('Email address')).toHaveValue(email);
+  await expectAccessible(page);
+
+  await context.unrouteAll();
+  await submit.click();
+  await expect(title(page)).toHaveText('Thank You!');
+  await page.getByRole('link', { name: 'Back to home' }).click();
+  await expect(page).toHaveURL('/');
+});
+
+test('an address typed before the scripts arrive is kept', async ({ page, email }) => {
+  const typed = Promise.withResolvers();
+  await page.route('**/assets/*.js', (route) => typed.promise.then(() => route.continue()));
+  await page.goto('/coming-soon', { waitUntil: 'domcontentloaded' });
+  await page.getByLabel('Email address').fill(email);
+  typed.resolve();
+
+  await page.getByRole('button', { name: 'Join Waitlist' }).click();
+  await expect(title(page)).toHaveText('Thank You!');
+});

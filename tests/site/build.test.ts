@@ -1,0 +1,115 @@
+import { hash } from 'node:crypto';
+import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parseSettings } from '#ports/settings.ts';
+import { buildSite } from '../../scripts/site/build.ts';
+import { htmlFileOf, PUBLIC_PATHS } from './public-paths.ts';
+import { BUDGET_BYTES, weighFirebaseBuild } from './weights.ts';
+
+const root = mkdtempSync(join(tmpdir(), 'cold-open-site-'));
+const outDir = join(root, 'firebase');
+let site;
+
+beforeAll(async () => {
+  site = await weighFirebaseBuild(outDir);
+}, 300_000);
+afterAll(() => rmSync(root, { recursive: true }));
+
+const htmlOf = (path) => site.read(htmlFileOf(path)).toString();
+const metaOf = (html, name) => new RegExp(`<meta (?:name|property)="${name}" content="([^"]*)"`).exec(html)?.[1];
+
+describe.for(PUBLIC_PATHS)('%s', (path) => {
+  test.for(['html', 'scripts', 'fonts'])('keeps its %s within the budget', (kind) => {
+    expect(site.weighPage(path)[kind]).toBeGreaterThan(0);
+    expect(site.weighPage(path)[kind]).toBeLessThanOrEqual(BUDGET_BYTES[kind]);
+  });
+
+  test('loads no Firebase, Stripe, inversify or Mantine', () => {
+    const heavy = /node_modules\/@?(firebase|stripe|inversify|reflect-metadata|mantine)/;
+    expect(site.weighPage(path).modules.filter((id) => heavy.test(id))).toEqual([]);
+  });
+
+  test('has its content in the HTML, and nothing that blocks paint', () => {
+    const html = htmlOf(path);
+    expect(html.match(/<h1/g)).toHaveLength(1);
+    expect(html).not.toMatch(/<script[^>]|<template|modulepreload" href|rel="stylesheet"(?![^>]* disabled)/);
+  });
+
+  test('has a canonical link and a social card that exists', () => {
+    const html = htmlOf(path);
+    expect(html).toContain(`<link rel="canonical" href="https://fadein.test${path.replace(/\/$/, '')}"`);
+    expect(existsSync(join(outDir, new URL(metaOf(html, 'og:image')).pathname))).toBe(true);
+  });
+});
+
+test('the sign-in form works within its budget', () => {
+  expect(site.signIn).toBeLessThanOrEqual(BUDGET_BYTES.signIn);
+});
+
+test('the account area loads within its budget', () => {
+  expect(site.account).toBeLessThanOrEqual(BUDGET_BYTES.account);
+});
+
+test.for(['og:title', 'description', 'og:image'])('no two indexed pages share their %s', (name) => {
+  const indexed = PUBLIC_PATHS.map(htmlOf).filter((html) => !metaOf(html, 'robots'));
+  expect(new Set(indexed.map((html) => metaOf(html, name))).size).toBe(PUBLIC_PATHS.length - 1);
+});
+
+test('the sitemap lists the public pages, and the rest ask not to be indexed', () => {
+  const listed = [
+    ...site
+      .read('sitemap.xml')
+      .toString()
+      .matchAll(/<loc>(.*?)<\/loc>/g),
+  ];
+  expect(listed.map(([, url]) => new URL(url).pathname).toSorted()).toEqual(
+    PUBLIC_PATHS.filter((path) => path !== '/studio/download-success').toSorted(),
+  );
+  expect(site.read('robots.txt').toString()).toContain('Sitemap: https://fadein.test/sitemap.xml');
+  for (const file of ['shell.html', 'sign-in.html', 'studio/download-success.html']) {
+    expect(metaOf(site.read(file).toString(), 'robots')).toBe('noindex');
+  }
+});
+
+test('every page has the one inline script that Hosting’s CSP admits', () => {
+  const scripts = globSync('**/*.html', { cwd: outDir }).flatMap((file) =>
+    [
+      ...site
+        .read(file)
+        .toString()
+        .matchAll(/<script>(.*?)<\/script>/gs),
+    ].map(([, script]) => script),
+  );
+  const hashes = new Set(scripts.map((script) => `sha256-${hash('sha256', script, 'base64')}`));
+  expect([...hashes]).toEqual(readFileSync('firebase.json', 'utf8').match(/sha256-[^']+/g));
+});
+
+test('src/theme/mantine.css lists the Mantine components in use, and no other', () => {
+  // Checkbox and Input bring the code of relatives that are never shown.
+  const neverShown = ['CheckboxCard', 'CheckboxIndicator', 'CloseButton'];
+  const used = site.bundle.chunks
+    .flatMap(({ moduleIds }) => moduleIds)
+    .flatMap((id) => /@mantine\/core\/.*\/(\w+)\.module\.(css\.)?mjs$/.exec(id)?.[1] ?? [])
+    .filter((name) => !neverShown.includes(name));
+  const listed = readFileSync('src/theme/mantine.css', 'utf8').match(/[A-Z]\w+(?=\.layer\.css)/g);
+  expect(listed.toSorted()).toEqual(used.toSorted());
+});
+
+test('a production build names each placeholder and writes nothing', async () => {
+  const settings = parseSettings({ brand: { operatorName: 'Fade In Ltd' } });
+  const build = buildSite({ backend: 'firebase', outDir: join(root, 'refused'), settings });
+
+  await expect(build).rejects.toThrow(/for:\s+brand\.supportEmail\s+production\.host[^]+downloadBase$/);
+  expect(existsSync(join(root, 'refused'))).toBe(false);
+});
+
+test('a build leaves a folder of other files alone', async () => {
+  const folder = join(root, 'drafts');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'pilot.fountain'), 'FADE IN:');
+
+  await expect(buildSite({ backend: 'local', outDir: folder })).rejects.toThrow('something other than a built site');
+  expect(readFileSync(join(folder, 'pilot.fountain'), 'utf8')).toBe('FADE IN:');
+});
