@@ -109,12 +109,12 @@ test('a desktop that ignores its link can be opened again, or given the token by
 
   const pasting = desktop.run('login', '--token');
   pasting.type(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(await pasting.finished).toMatchObject({ code: 0, output: `Signed in as ${email}.\n` });
+  expect(await pasting.finished).toMatchObject({ code: 0, stdout: `Signed in as ${email}.\n` });
 
   await button(page, 'Sign Out').click();
   await expect(page).toHaveURL(/sign-in\?redirect=%2Fapp%2Fshow-auth-token$/);
   expect((await desktop.run('spend').finished).stdout).toContain('Credits: 14');
-  expect(await desktop.run('logout').finished).toMatchObject({ code: 0, output: 'Signed out.\n' });
+  expect(await desktop.run('logout').finished).toMatchObject({ code: 0, stdout: 'Signed out.\n' });
   expect(await desktop.run('spend').finished).toMatchObject({ code: 3 });
 });
 

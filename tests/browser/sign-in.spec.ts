@@ -173,6 +173,17 @@ test('a broken link from a mail says so', async ({ page }) => {
   await expectAccessible(page);
 });
 
+test('a backend whose code does not arrive is explained, and a reload recovers', async ({ page }) => {
+  await page.route(/\/assets\/root-[^/]*\.js$/, (route) => route.abort());
+  await page.goto('/sign-in');
+  await expect(page.getByRole('alert')).toHaveText(
+    'The application is not properly initialized. Please refresh and try again or contact support.',
+  );
+  await page.unrouteAll();
+  await page.reload();
+  await expect(button(page, 'Log in')).toBeEnabled();
+});
+
 test('signing out in one tab clears the others, and the next user sees nothing of the last', async ({
   page,
   email,
