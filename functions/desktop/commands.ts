@@ -20,6 +20,7 @@ async function askForToken(): Promise<string> {
   if (terminal) console.error('Paste the token and press Enter. It will not show.');
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   const lines = createInterface({ input: process.stdin, output: nowhere, terminal });
+  lines.on('SIGINT', () => process.exit(130));
   const first = await lines[Symbol.asyncIterator]().next();
   lines.close();
   return first.done ? '' : first.value;
