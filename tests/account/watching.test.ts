@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { watchCreditHistory } from '#core/client/billing/credit-entries.ts';
 import { offline, openTab, recorder, settle } from './browser-tab.ts';
 
 const creditsSeen = ({ values }) => values.map(({ creditSummary }) => creditSummary.totalAvailable);
@@ -115,6 +116,27 @@ describe('credit entries', () => {
     tab.world.clock.advance(1000);
     for (let request = 0; request < 12; request++) await tab.spend(`request-${request}`);
     await expect.poll(() => latestTypes(seen)).toEqual(Array(8).fill('usage'));
+  });
+
+  it('reports a listener that stays silent, and none that has answered or been stopped', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const listeners = [];
+    const watchEntries = (uid, filter, listener) => {
+      listeners.push(listener);
+      return () => {};
+    };
+    const watch = watchCreditHistory({ documents: { watchEntries }, log: { error() {} } });
+    const [silent, answered, stopped] = [recorder(), recorder(), recorder()];
+    watch('uid', silent);
+    watch('uid', answered);
+    watch('uid', stopped)();
+    listeners[1].next([]);
+
+    vi.runAllTimers();
+    expect([silent, answered, stopped].map(({ errors }) => errors.length)).toEqual([1, 0, 0]);
+    listeners[0].next([]);
+    expect(silent.values).toEqual([[]]);
   });
 
   it.each([

@@ -94,3 +94,14 @@ test('a page that loses its connection catches up by itself, and stays live', as
   await expect(rows(page, 'Recent activity')).toHaveCount(4);
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
+
+test('Credit History says when it cannot load, and then loads', async ({ page, context, email }) => {
+  await signUp(page, email);
+  await expect(figure(page, 'Credits left')).toHaveText('15');
+  await context.setOffline(true);
+  await openProfilePage(page, 'Credit History');
+  await expect(alert(page, 'Failed to load credit history. Please try again later.')).toBeVisible();
+  await context.setOffline(false);
+  await expect(rows(page, 'Credit history')).toHaveCount(1);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});

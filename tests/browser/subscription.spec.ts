@@ -112,6 +112,18 @@ test('a renewal that stays unpaid ends on Free', async ({ page, backend, email }
   await expect(page.getByText('Your last payment failed')).toBeHidden();
 });
 
+test('cancelling an unpaid renewal warns that Pro ends now, and it does', async ({ page, backend, email }) => {
+  await signUpAndBuyPro(page, email);
+  await backend.failNextRenewal(email);
+  await backend.advanceBillingClock(32);
+  await expect(page.getByText('Your last payment failed')).toBeVisible();
+  await button(page, 'Cancel subscription').click();
+  await expect(page.getByRole('dialog')).toContainText('Pro ends now');
+  await button(page, 'Confirm cancellation').click();
+  await expect(anyHeading(page, 'Free')).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Get Pro' })).toHaveCount(2);
+});
+
 async function confirmSwitch(page) {
   await page.getByRole('dialog').getByRole('checkbox').check();
   await button(page.getByRole('dialog'), /^(Pay .+ and switch|Confirm)$/).click();

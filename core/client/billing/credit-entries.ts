@@ -2,20 +2,39 @@ import type { ClientPorts } from '#ports/client/client-ports.ts';
 import type { EntryFilter } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import type { Identified } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
 import { type CreditEntry, HISTORY_TYPES, USAGE_SUMMARY_TYPES } from '#ports/records/credit-entry.ts';
 import { explained } from './failure.ts';
 
 export const HISTORY_LIMIT = 50;
 const USAGE_SUMMARY_LIMIT = 8;
+const PATIENCE_MS = 10_000;
 
 const watchEntries =
   (filter: EntryFilter, failure: string) =>
   ({ documents, log }: Pick<ClientPorts, 'documents' | 'log'>) =>
-  (uid: string, observer: Observer<Identified<CreditEntry>[]>): Unsubscribe =>
-    documents.watchEntries(uid, filter, {
-      next: (entries) => observer.next(entries),
-      error: (cause) => observer.error(explained(log, cause, failure)),
+  (uid: string, observer: Observer<Identified<CreditEntry>[]>): Unsubscribe => {
+    const fail = (cause: unknown) => {
+      clearTimeout(silence);
+      observer.error(explained(log, cause, failure));
+    };
+    // A listener with no connection waits in silence. Say so, and keep listening: its first answer clears the error.
+    const silence = setTimeout(
+      () => fail(new AppError('deadline-exceeded', 'The listener has not answered.')),
+      PATIENCE_MS,
+    );
+    const stopListening = documents.watchEntries(uid, filter, {
+      next(entries) {
+        clearTimeout(silence);
+        observer.next(entries);
+      },
+      error: fail,
     });
+    return () => {
+      clearTimeout(silence);
+      stopListening();
+    };
+  };
 
 /** Purchases, refills and corrections, newest first. */
 export const watchCreditHistory = watchEntries(

@@ -1,7 +1,9 @@
 import { formatMoney } from '#core/domain/format.ts';
 import { paths } from '#core/domain/paths.ts';
 import { CURRENCY, PLANS, TIER_CREDITS } from '#core/domain/plans.ts';
+import { waitlistPathForPlan } from '#core/domain/waitlist.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
+import { WaitlistGate } from '../../waitlist/waitlist-gate.tsx';
 import { Actions, Panel } from '../parts/panel.tsx';
 
 export const Upgrade = () => (
@@ -11,15 +13,17 @@ export const Upgrade = () => (
       Cancel here at any time.
     </p>
     <Actions>
-      {Object.entries(PLANS).map(([pricingId, { amountCents, interval, cycle }]) => (
-        <ButtonLink
-          key={pricingId}
-          to={`${paths.purchase}/${pricingId}`}
-          variant={cycle === 'monthly' ? 'solid' : 'outline'}
-        >
-          Get Pro, {formatMoney(amountCents, CURRENCY)}/{interval}
-        </ButtonLink>
-      ))}
+      <WaitlistGate waitlistPath={waitlistPathForPlan('pro')}>
+        {Object.entries(PLANS).map(([pricingId, { amountCents, interval, cycle }]) => (
+          <ButtonLink
+            key={pricingId}
+            to={`${paths.purchase}/${pricingId}`}
+            variant={cycle === 'monthly' ? 'solid' : 'outline'}
+          >
+            Get Pro, {formatMoney(amountCents, CURRENCY)}/{interval}
+          </ButtonLink>
+        ))}
+      </WaitlistGate>
     </Actions>
   </Panel>
 );
