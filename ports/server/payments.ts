@@ -60,6 +60,8 @@ export interface PaymentsPort {
   createCustomer(customer: { uid: string; email: string | null; replaces: string | null }): Promise<string>;
   /** Ends the customer's subscriptions at once. Records of payments remain. */
   deleteCustomer(customerId: string): Promise<void>;
+  /** Refunds what is left of every payment made after `since`. Works on a deleted customer. */
+  refundSince(customerId: string, since: Date): Promise<void>;
   fetchBilling(customerId: string): Promise<BillingSnapshot>;
 
   /** An embedded form that cannot be paid until `consentWording` is ticked. */
