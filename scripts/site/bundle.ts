@@ -23,15 +23,15 @@ export function readBundle(output: Output) {
     return chunk;
   }
 
-  /** The named chunks and all that they import, in the order in which they run. */
-  function withImports(...names: string[]): Chunk[] {
+  /** The chunks and all that they import, in the order in which they run. */
+  function withImports(wanted: Chunk[]): Chunk[] {
     const seen = new Set<Chunk>();
     const visit = (chunk: Chunk): Chunk[] => {
       if (seen.has(chunk)) return [];
       seen.add(chunk);
       return [...chunks.filter(({ fileName }) => chunk.imports.includes(fileName)).flatMap(visit), chunk];
     };
-    return names.map(named).flatMap(visit);
+    return wanted.flatMap(visit);
   }
 
   return { text, named, withImports, chunks, assets };

@@ -15,7 +15,7 @@ function fontPreloads({ assets }: Bundle): string[] {
 
 /** One HTML file: the page's markup, its CSS inline, and the names of the scripts to fetch once it has painted. */
 export function composeDocument(page: RenderedPage, bundle: Bundle, { launched, production }: Settings): string {
-  const chunks = bundle.withImports(ENTRY, ...page.chunks);
+  const chunks = bundle.withImports([ENTRY, ...page.chunks].map(bundle.named));
   const styles = [...new Set(chunks.flatMap((chunk) => [...(chunk.viteMetadata?.importedCss ?? [])]))];
   const scripts = new Set([bundle.named(ENTRY), ...chunks].map(({ fileName }) => `/${fileName}`));
   const head = [

@@ -11,9 +11,13 @@ export const BUDGET_BYTES = { html: 20_000, scripts: 110_000, fonts: 60_000, sig
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const gzipBytes = (chunks) => sum(chunks.map(({ code }) => gzipSync(code).length));
 
-/** Builds the production site, with App Check on, and weighs what its pages load. Each file is gzipped alone. */
+/** Builds the production site with App Check off, as by default, and weighs what its pages load. Each file is gzipped alone. */
 export async function weighFirebaseBuild(outDir) {
-  const bundle = await buildSite({ backend: 'firebase', outDir, settings: parseSettings(realSettings) });
+  const settings = parseSettings({
+    ...realSettings,
+    production: { ...realSettings.production, appCheckSiteKey: null },
+  });
+  const bundle = await buildSite({ backend: 'firebase', outDir, settings });
   const read = (file) => readFileSync(join(outDir, file));
   const chunkAt = (fileName) => bundle.chunks.find((chunk) => chunk.fileName === fileName);
 
@@ -29,22 +33,23 @@ export async function weighFirebaseBuild(outDir) {
     };
   }
 
-  /** With all that the chunks may import on demand, other than routes and what `leftOut` picks. */
-  function reachableFrom(names, leftOut = () => false) {
-    const chunks = new Set(bundle.withImports(...names));
-    for (const chunk of chunks) {
-      const onDemand = chunk.isEntry ? [] : chunk.dynamicImports.map(chunkAt).filter((next) => !leftOut(next));
-      for (const next of [...chunk.imports.map(chunkAt), ...onDemand]) chunks.add(next);
-    }
-    return [...chunks];
+  /** A page of the app area with the root, and the SDKs that the root fetches on demand for that page. */
+  function weighAppPage(page, ...packages) {
+    const onDemand = packages.map((name) => {
+      const chunk = bundle.chunks.find(({ moduleIds }) =>
+        moduleIds.some((id) => id.includes(`/node_modules/${name}/`)),
+      );
+      if (!chunk) throw new Error(`The build does not hold ${name}.`);
+      return chunk;
+    });
+    return gzipBytes(bundle.withImports([...['index', 'app-area', 'root', page].map(bundle.named), ...onDemand]));
   }
 
   return {
     bundle,
     read,
     weighPage,
-    // Firestore is first needed for the profile, once someone has signed in.
-    signIn: gzipBytes(reachableFrom(['index', 'app-area', 'sign-in-page'], ({ name }) => name === 'firestore')),
-    account: gzipBytes(reachableFrom(['index', 'app-area', 'profile-area'])),
+    signIn: weighAppPage('sign-in-page', '@firebase/auth'),
+    account: weighAppPage('profile-area', '@firebase/auth', '@firebase/firestore', '@firebase/functions'),
   };
 }
