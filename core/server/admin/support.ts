@@ -1,4 +1,5 @@
 import { AppError } from '#ports/errors.ts';
+import type { Account } from '#ports/records/account.ts';
 import { EntryType } from '#ports/records/credit-entry.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
@@ -23,6 +24,10 @@ async function requireUser({ identity }: ServerPorts, email: string): Promise<Id
   if (!user) throw new AppError('not-found', `No user has the address ${email}.`);
   return user;
 }
+
+/** Opens the account as if its address were unverified: only the user's own visit starts their trial. */
+const openFor = async (ports: ServerPorts, email: string): Promise<Account> =>
+  openAccount(ports)({ ...(await requireUser(ports, email)), emailVerified: false });
 
 /** Writes nothing, so looking a user up never starts their trial. */
 export const describeUser = (ports: ServerPorts) => async (email: string) => {
@@ -60,7 +65,7 @@ export const grantCredits =
       throw new AppError('invalid-argument', `The reason must have 1 to ${MAX_REASON_LENGTH} characters.`);
     }
     if (grantedBy.trim() === '') throw new AppError('invalid-argument', 'A grant must say who made it.');
-    const { uid } = await openAccount(ports)(await requireUser(ports, email));
+    const { uid } = await openFor(ports, email);
     const command = { type: 'grant', grantId: ports.ids.random(), credits, reason, grantedBy } as const;
     return ports.store.transact(async (transaction) => {
       const account = await requireAccount(transaction, uid);
@@ -71,7 +76,7 @@ export const grantCredits =
   };
 
 export const resyncUser = (ports: ServerPorts) => async (email: string) => {
-  const { uid } = await openAccount(ports)(await requireUser(ports, email));
+  const { uid } = await openFor(ports, email);
   return userSubscriptionOf(await syncBilling(ports)(uid));
 };
 

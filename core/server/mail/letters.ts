@@ -1,7 +1,7 @@
 import type { Subscription } from '#ports/records/account.ts';
 import type { ServerConfig } from '#ports/server/server-ports.ts';
 import { formatDate, formatMoney } from '../../domain/format.ts';
-import { graceEnd, proUntil } from '../../domain/ledger/allowance.ts';
+import { graceEnd } from '../../domain/ledger/allowance.ts';
 import { paths } from '../../domain/paths.ts';
 import { PACK_CREDITS, planOf, TIER_CREDITS } from '../../domain/plans.ts';
 
@@ -49,10 +49,10 @@ export function letters({ brand, origins: [site] }: ServerConfig) {
         renewalTerms(subscription),
         howToCancel,
       ),
-    cancelled: (subscription: Subscription) =>
+    cancelled: (endsAt: Date) =>
       letter(
         `Your ${pro} subscription is cancelled`,
-        `It will not renew. Pro lasts until ${day(proUntil(subscription))}, and then you are on Free. ${onFree}`,
+        `It will not renew. Pro lasts until ${day(endsAt)}, and then you are on Free. ${onFree}`,
         `Until then, you can change your mind here:\n${site}${paths.currentPlan}`,
       ),
     ended: () =>

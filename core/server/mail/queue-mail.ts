@@ -1,9 +1,8 @@
 import { mailQueue } from '#ports/collections.ts';
-import type { Account } from '#ports/records/account.ts';
-import type { CreditEntry } from '#ports/records/credit-entry.ts';
+import type { Account, Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
-import type { Decision } from '../../domain/ledger/decision.ts';
+import { entryIds, type Decision } from '../../domain/ledger/decision.ts';
 import type { SubscriptionChange } from '../../domain/ledger/subscription.ts';
 import { remindersFor, type Reminder } from '../../domain/reminders.ts';
 import { prepareIfAbsent } from '../if-absent.ts';
@@ -11,17 +10,35 @@ import { letters, type Letter } from './letters.ts';
 
 type Letters = ReturnType<typeof letters>;
 
-function letterForEntry(write: Letters, entry: CreditEntry, before: Account, after: Account): Letter | null {
-  const records = (change: SubscriptionChange) => entry.metadata.change === change;
-  const { subscription } = after;
-  if (entry.type === 'credit_purchase') return write.packBought();
-  // The end of a cancelled subscription was announced with its cancellation.
-  if (!subscription) return records('ended') && !before.subscription?.cancelAt ? write.ended() : null;
-  if (records('started')) return write.subscribed(subscription);
-  if (records('cancelled')) return write.cancelled(subscription);
-  if (records('payment-failed')) return write.paymentFailed(subscription);
-  const newTerms = records('switched') || records('switch-planned') || records('renewed');
-  return newTerms && !subscription.cancelAt ? write.termsChanged(subscription) : null;
+/** A cancellation's mail names the last day of Pro, which holds only if the time up to it is paid for. */
+const endsAsAnnounced = ({ cancelAt, paidThrough }: Subscription) => cancelAt !== null && paidThrough >= cancelAt;
+
+/**
+ * Compares what the user last saw with what is true now, so that one sync says each thing once, however many entries
+ * it makes. Pro that comes back after the user has seen Free is announced with its present terms.
+ */
+function subscriptionNews(
+  write: Letters,
+  seen: Subscription | null,
+  { account, entries }: Decision,
+): Record<string, Letter | null> {
+  const records = (change: SubscriptionChange) => entries.some(({ data }) => data.metadata.change === change);
+  const { subscription } = account;
+  if (!subscription) return { ended: seen && records('ended') && !endsAsAnnounced(seen) ? write.ended() : null };
+
+  const { cancelAt, paymentFailed, paidThrough, cycle, nextCycle } = subscription;
+  const started = records('started');
+  const known = started ? null : seen;
+  const knownToFail = known?.paymentFailed && known.paidThrough.getTime() === paidThrough.getTime();
+  const newTerms = known
+    ? known.cancelAt !== null || known.cycle !== cycle || known.nextCycle !== nextCycle
+    : !started && !paymentFailed;
+  return {
+    started: started ? write.subscribed(subscription) : null,
+    cancelled: cancelAt && !known?.cancelAt ? write.cancelled(cancelAt) : null,
+    'payment-failed': paymentFailed && !knownToFail ? write.paymentFailed(subscription) : null,
+    terms: newTerms && !cancelAt ? write.termsChanged(subscription) : null,
+  };
 }
 
 function letterForReminder(write: Letters, reminder: Reminder): Letter {
@@ -40,8 +57,9 @@ export function prepareMail(
   { config, clock }: Pick<ServerPorts, 'config' | 'clock'>,
   transaction: Transaction,
   before: Account,
-  { account, entries, now }: Decision,
+  decision: Decision,
 ): Promise<() => void> {
+  const { account, entries, now } = decision;
   const write = letters(config);
   const { uid } = account;
   const queuedAt = clock.now();
@@ -50,9 +68,12 @@ export function prepareMail(
       ? [{ id: `${uid}-${fact}`, data: { uid, ...letter, queuedAt, dueAt: queuedAt, attempts: 0, sentAt: null } }]
       : [];
 
+  const news = Object.entries(subscriptionNews(write, before.subscription, decision));
+  const latestChange = entryIds.subscriptionChange(account.subscriptionChanges);
   const dueReminders = remindersFor(account, now).filter(({ dueAt }) => dueAt <= now);
   return prepareIfAbsent(transaction, mailQueue, [
-    ...entries.flatMap(({ id, data }) => queued(id, letterForEntry(write, data, before, account))),
+    ...entries.flatMap(({ id, data }) => queued(id, data.type === 'credit_purchase' ? write.packBought() : null)),
+    ...news.flatMap(([kind, letter]) => queued(`${latestChange}-${kind}`, letter)),
     ...dueReminders.flatMap((reminder) => queued(reminder.fact, letterForReminder(write, reminder))),
   ]);
 }

@@ -37,7 +37,8 @@ export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promi
     transaction.set(bookkeeping, uid, { ...books, deletion, syncVersion: books.syncVersion + 1, dueAt: now });
   });
 
-async function endBilling({ payments, store, clock }: ServerPorts, uid: string, books: Bookkeeping): Promise<void> {
+async function endBilling(ports: ServerPorts, uid: string, books: Bookkeeping, requestedAt: Date): Promise<void> {
+  const { payments, store, clock } = ports;
   for (const customerId of books.customerIds) {
     for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
   }
@@ -49,7 +50,13 @@ async function endBilling({ payments, store, clock }: ServerPorts, uid: string, 
   });
   const { duplicateIds } = reviewSubscriptions(state.subscriptions, books.duplicateIds, clock.billingNow());
   for (const subscriptionId of duplicateIds) await payments.refundAndEnd(subscriptionId);
-  for (const customerId of books.customerIds) await payments.deleteCustomer(customerId);
+  for (const customerId of books.customerIds) {
+    // A renewal can fall due while a deletion waits for the provider, and even between these calls. The first refund
+    // is there because the provider may no longer list the payments of a deleted customer.
+    await payments.refundSince(customerId, requestedAt);
+    await payments.deleteCustomer(customerId);
+    await payments.refundSince(customerId, requestedAt);
+  }
 }
 
 async function removeData({ store, identity }: ServerPorts, uid: string, { customerIds }: Bookkeeping): Promise<void> {
@@ -75,7 +82,7 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
   const books = await readBooks(ports.store, uid);
   const { deletion } = books;
   if (!deletion) return;
-  await endBilling(ports, uid, books);
+  await endBilling(ports, uid, books, deletion.requestedAt);
   await removeData(ports, uid, books);
   await ports.identity.remove(uid);
   await ports.store.transact((transaction) => {
