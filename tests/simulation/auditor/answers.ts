@@ -1,0 +1,111 @@
+import { demand, demandSame } from '../violation.ts';
+import { expectedView, planAt, shown } from './plan.ts';
+import { lastsUntil } from './provider.ts';
+
+// What callers are told. `quiet` means that nothing else happened to the writer while the call was in flight.
+
+function visited({ writer, call }) {
+  demand(!call.verified || writer.address.hadTrial || writer.hadPro, 'A verified address gets its trial');
+}
+
+function overview(context, { userSubscription }) {
+  const { writer, time, quiet } = context;
+  visited(context);
+  if (!quiet) return;
+  const expected = expectedView(planAt(writer.plan, time), writer.bonus);
+  demandSame(shown(userSubscription), expected, 'The writer is shown what the rules give them');
+}
+
+function oneCheckoutOpen({ writer, customers }, sessionId) {
+  writer.checkoutsShown.add(sessionId);
+  const checkouts = customers().flatMap((customer) => customer.checkouts);
+  const opened = checkouts.findIndex(({ id }) => id === sessionId);
+  demand(opened >= 0, 'A checkout is the writer’s own', sessionId);
+  demand(!checkouts.slice(0, opened).some(({ status }) => status === 'open'), 'A new checkout expires the last');
+}
+
+const SUCCESSES = {
+  overview,
+  sync: overview,
+
+  spend(context, { creditSummary }) {
+    const { writer, call, quiet, count } = context;
+    const request = writer.requests.get(call.requestId);
+    demand(request, 'A request that is let through has been charged');
+    demand(!call.revoked, 'A revoked session cannot spend');
+    if (request.call !== call) count('repeated request cost nothing');
+    if (quiet) demandSame(creditSummary.totalAvailable, writer.view.total, 'A spend reports the balance');
+    visited(context);
+  },
+
+  release: ({ writer, call }) => demand(writer.requests.get(call.requestId)?.released, 'A confirmed release is made'),
+
+  grant: ({ call }) => demand(call.granted, 'A confirmed grant is made'),
+
+  'pro checkout'(context, { clientSecret }) {
+    demand(context.call.synced?.subscription === null, 'Pro is not sold to a subscriber');
+    oneCheckoutOpen(context, clientSecret.split('_secret')[0]);
+  },
+
+  'pack checkout'(context, { url }) {
+    demand(context.call.synced?.subscription?.failed === false, 'Packs are sold on paid Pro only');
+    oneCheckoutOpen(context, url.split('/').at(-1));
+  },
+
+  cancel({ writer, call, time, quiet, customers }) {
+    const { subscriptionId } = call;
+    if (writer.renewals === call.renewals) writer.cancellations.push({ subscriptionId, at: time });
+    if (!quiet || call.faulted || writer.deletion) return;
+    const subscription = customers()
+      .flatMap(({ subscriptions }) => subscriptions)
+      .find(({ id }) => id === subscriptionId);
+    const settled = !subscription.running || (subscription.cancelAt && time < lastsUntil(subscription));
+    demand(settled, 'A cancellation reaches the provider, and in the grace stops the card being tried', subscription);
+  },
+
+  'sign out everywhere'({ writer, call }) {
+    writer.revokedSessions = Math.max(writer.revokedSessions, call.sessions);
+  },
+
+  delete: ({ writer }) => demand(writer.deletion, 'A confirmed deletion has begun'),
+
+  export({ writer, call }, { creditHistory }) {
+    const exported = new Set(creditHistory.map(({ id }) => id));
+    demand(
+      creditHistory.every(({ id, userId }) => userId === writer.uid && writer.entryIds.has(id)),
+      'An export holds only the writer’s own entries',
+    );
+    const complete = [...writer.entryIds].slice(0, call.entries).every((id) => exported.has(id));
+    demand(complete || writer.deletion, 'An export holds the whole history');
+  },
+};
+
+const REFUSALS = ['permission-denied', 'invalid-argument', 'not-found', 'aborted'];
+
+function judgeRefusal({ writer, call, count }, error) {
+  if (error.code === 'unavailable' && call.faulted) return;
+  if (error.code === 'unauthenticated') {
+    const maybeRevoked = call.session < writer.revocationsAsked || writer.deletion;
+    demand(maybeRevoked, 'A live session is not refused');
+    if (call.revoked) count('revoked session refused');
+  } else if (error.code === 'resource-exhausted' && call.command === 'spend') {
+    demand(call.wasEmpty || writer.timesEmptied > call.timesEmptied, '“No credits” is said only when there are none');
+    count('spend refused for lack of credits');
+  } else if (call.command === 'webhook') {
+    demand(error.code === 'unavailable', 'A genuine webhook is accepted or asked for again', error.message);
+  } else {
+    demand(REFUSALS.includes(error.code), 'A call fails only for a reason', `${call.command}: ${error.stack}`);
+    const excused = error.code === 'aborted' || writer?.deletion;
+    demand(
+      excused || !['spend', 'overview', 'sync'].includes(call.command),
+      'A writer is not turned away',
+      error.message,
+    );
+  }
+  demand(writer?.requests.get(call.requestId)?.call !== call, 'A refused spend writes no usage');
+}
+
+export function judgeAnswer(context, { result, error }) {
+  if (error) judgeRefusal(context, error);
+  else SUCCESSES[context.call.command]?.(context, result);
+}

@@ -1,0 +1,113 @@
+import { demand, demandSame } from '../violation.ts';
+import { allowanceName } from './plan.ts';
+import { CREDITS } from './terms.ts';
+
+// Every entry but a refill has to be explained by the call that wrote it, or by a payment that this call saw.
+
+const moved = ({ planDelta, bonusDelta }) => [planDelta + 0, bonusDelta + 0];
+
+function apply(writer, [plan, bonus]) {
+  writer.plan = { ...writer.plan, credits: writer.plan.credits + plan };
+  writer.bonus += bonus;
+}
+
+function usage({ writer, call, count }, entry) {
+  demand(call.command === 'spend' && call.writer === writer, 'Only the writer’s own request costs a credit');
+  demand(!writer.requests.has(call.requestId), 'A request is charged once', call.requestId);
+  demand(!call.revoked, 'A revoked session cannot spend');
+  demand(writer.plan.credits + writer.bonus > 0, 'Nothing is spent that is not there');
+  const cost = writer.plan.credits > 0 ? [-1, 0] : [0, -1];
+  demandSame(moved(entry), cost, 'A request costs one credit, and plan credits go first');
+  writer.requests.set(call.requestId, { call, cost, allowance: allowanceName(writer.plan), released: false });
+  apply(writer, cost);
+  if (cost[1]) count('add-on credit spent');
+}
+
+function release({ writer, call, count }, entry) {
+  const request = call.command === 'release' && call.writer === writer && writer.requests.get(call.requestId);
+  demand(request && !request.released, 'Only a spent credit is released, and once');
+  const expired = request.cost[0] && request.allowance !== allowanceName(writer.plan);
+  const back = expired ? [0, 0] : request.cost.map(Math.abs);
+  demandSame(moved(entry), back, 'A released credit goes back where it came from');
+  request.released = true;
+  apply(writer, back);
+  count(expired ? 'released credit had expired' : 'credit released');
+}
+
+function grant({ writer, call }, entry) {
+  demand(
+    call.command === 'grant' && call.email === writer.email && !call.granted,
+    'A grant is the operator’s, and made once',
+  );
+  demandSame([...moved(entry), entry.metadata.grantedBy], [0, call.credits, call.by], 'A grant is what was asked for');
+  call.granted = true;
+  apply(writer, moved(entry));
+}
+
+const share = (cents, pack) => Math.round((cents / pack.cents) * CREDITS.pack);
+
+function packPurchase({ writer, packs, count }, entry) {
+  const pack = packs.find(({ sessionId }) => sessionId === entry.source?.stripeSessionId);
+  demand(pack && !writer.packs.has(pack.id), 'Add-on credits have a payment behind them, which counts once');
+  demandSame(moved(entry), [0, CREDITS.pack], 'A pack holds 100 credits');
+  writer.packs.set(pack.id, { refunded: 0, held: new Map() });
+  apply(writer, moved(entry));
+  count('pack granted');
+}
+
+function reversal({ writer, packs, count }, entry, id) {
+  const isOurs = (dispute) => id === `dispute-${dispute.id}`;
+  const pack = packs.find(({ sessionId, disputes }) => id.startsWith(`refund-${sessionId}-`) || disputes.some(isOurs));
+  const record = writer.packs.get(pack?.id);
+  demand(record, 'Credits are taken back only for a refund or a dispute of a granted pack', id);
+  const dispute = pack.disputes.find(isOurs);
+  const owed = dispute ? share(dispute.amountCents, pack) : share(pack.refundedCents, pack) - record.refunded;
+  const left = CREDITS.pack - [...record.held.values()].reduce((sum, held) => sum + held, record.refunded);
+  const taken = Math.max(0, Math.min(owed, left, writer.bonus));
+  demandSame(moved(entry), [0, 0 - taken], 'A refund or a dispute removes its share, never going below zero');
+  if (dispute) record.held.set(dispute.id, taken);
+  else record.refunded += owed;
+  apply(writer, moved(entry));
+  count(dispute ? 'dispute held credits' : 'refund took credits');
+  if (taken < owed) count('reversal met spent credits');
+}
+
+function restoration({ writer, packs, count }, entry, id) {
+  const disputeId = id.slice('won-'.length);
+  const pack = packs.find(({ disputes }) => disputes.some((each) => each.id === disputeId && each.status === 'won'));
+  const record = writer.packs.get(pack?.id);
+  demand(record?.held.has(disputeId), 'Credits are restored only for a won dispute, and once', id);
+  demandSame(moved(entry), [0, record.held.get(disputeId)], 'A won dispute restores what was removed');
+  record.held.delete(disputeId);
+  apply(writer, moved(entry));
+  count('won dispute restored credits');
+}
+
+const JUDGES = {
+  usage,
+  usage_release: release,
+  credit_grant: grant,
+  credit_purchase: packPurchase,
+  credit_reversal: reversal,
+  credit_restoration: restoration,
+};
+
+export function judgeEntry(context, id, entry) {
+  const { writer } = context;
+  JUDGES[entry.type]?.(context, entry, id);
+  demand(!writer.entryIds.has(id), 'An entry is never changed', id);
+  writer.entryIds.add(id);
+  writer.sums = [writer.sums[0] + entry.planDelta, writer.sums[1] + entry.bonusDelta];
+  const sound = writer.sums.every((sum) => Number.isInteger(sum) && sum >= 0);
+  demand(sound, 'Balances are whole and never negative', writer.sums);
+}
+
+export function demandPacksSettled(writer, packs) {
+  for (const pack of packs) {
+    const record = writer.packs.get(pack.id);
+    demand(record, 'Every paid pack gets its credits', pack);
+    demandSame(record.refunded, share(pack.refundedCents, pack), 'Every refund is entered');
+    const unwon = pack.disputes.filter(({ status }) => status !== 'won').map(({ id }) => id);
+    demandSame([...record.held.keys()], unwon, 'Credits are held for the disputes that are not won');
+  }
+}

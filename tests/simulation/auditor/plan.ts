@@ -1,0 +1,77 @@
+import { lastsUntil } from './provider.ts';
+import { CREDITS, monthAt, monthStart, TRIAL } from './terms.ts';
+
+// What a writer's plan and plan credits ought to be. `era` counts the fresh starts between Free, trial and Pro.
+
+export const begin = (plan, tier, anchor, subscription = null) => ({
+  tier,
+  era: (plan?.era ?? 0) + 1,
+  anchor,
+  month: 0,
+  credits: CREDITS[tier],
+  subscription,
+  lapsed: plan?.tier === 'pro' ? { ...plan, lapsed: null } : (plan?.lapsed ?? null),
+});
+
+function refill(plan, time) {
+  const month = monthAt(plan.anchor, time, plan.month);
+  return month === plan.month ? plan : { ...plan, month, credits: CREDITS[plan.tier] };
+}
+
+/** It gives the same answer however the time is cut up, so a ledger that agrees with it does too. */
+export function planAt(plan, time) {
+  if (plan.tier === 'free') return refill(plan, time);
+  if (plan.tier === 'trial') {
+    return time < plan.anchor + TRIAL ? plan : planAt(begin(plan, 'free', plan.anchor + TRIAL), time);
+  }
+  const { paidUntil, cancelAt } = plan.subscription;
+  const end = lastsUntil(plan.subscription);
+  const pro = refill(plan, Math.min(time, paidUntil - 1, (cancelAt ?? Infinity) - 1));
+  return time < end ? pro : planAt(begin(pro, 'free', end), time);
+}
+
+/** The plan once the server has seen which subscription counts, if any. Also names what happened. */
+export function follow(plan, subscription, duplicateIds, time) {
+  const present = plan.subscription?.id;
+  if (!subscription) return present ? ['ended', begin(plan, 'free', time)] : ['none', plan];
+  if (present === subscription.id) return ['continued', planAt({ ...plan, subscription }, time)];
+  if (duplicateIds.has(present)) return ['replaced', planAt({ ...plan, subscription }, time)];
+  if (plan.lapsed?.subscription.id === subscription.id) {
+    return ['resumed', planAt({ ...plan.lapsed, era: plan.era + 1, subscription }, time)];
+  }
+  return ['started', planAt(begin(plan, 'pro', subscription.startedAt, subscription), time)];
+}
+
+export const allowanceName = ({ era, month }) => `${era}/${month}`;
+
+export const nextReset = ({ tier, anchor, month, subscription }) =>
+  tier === 'trial' ? anchor + TRIAL : Math.min(monthStart(anchor, month + 1), subscription?.cancelAt ?? Infinity);
+
+/** What the writer should be shown, and `shown` for what they are. */
+export const expectedView = (plan, bonus) => ({
+  planId: plan.tier === 'pro' ? 'pro' : 'free',
+  status: plan.tier === 'trial' ? 'trialing' : plan.subscription?.failed ? 'past_due' : 'active',
+  subscriptionId: plan.subscription?.id ?? null,
+  cycle: plan.subscription?.cycle ?? 'monthly',
+  nextCycle: plan.subscription?.nextCycle ?? null,
+  cancelling: Boolean(plan.subscription?.cancelAt),
+  limit: CREDITS[plan.tier],
+  plan: plan.credits,
+  bonus,
+  total: plan.credits + bonus,
+  nextReset: nextReset(plan),
+});
+
+export const shown = ({ credits, ...document }) => ({
+  planId: document.planId,
+  status: document.status,
+  subscriptionId: document.stripeSubscriptionId,
+  cycle: document.billingCycle,
+  nextCycle: document.nextBillingCycle,
+  cancelling: document.cancelAtPeriodEnd,
+  limit: credits.planCredits.limit,
+  plan: credits.planCredits.current,
+  bonus: credits.bonusCredits,
+  total: credits.totalAvailable,
+  nextReset: new Date(credits.planCredits.nextResetDate).getTime(),
+});

@@ -1,0 +1,90 @@
+import { INJECTED } from '../network.ts';
+import { demand } from '../violation.ts';
+
+/** What a sound server may log when calls fail or collide. Anything else is a bug that it has swallowed. */
+const EXPECTED_ERRORS = new Set([
+  INJECTED,
+  'This account is being deleted.',
+  'There is no such account.',
+  'Your billing is being updated. Please try again.',
+  'Too much is changing at once. Please try again.',
+]);
+
+function watchedStore({ store, clock }, network, auditor, call) {
+  const read =
+    (method) =>
+    (...args) =>
+      network.through(call, 'store', () => store[method](...args));
+
+  async function transact(body) {
+    const loseStart = await network.depart(call, 'store');
+    loseStart?.();
+    let last;
+    const result = await store.transact(async (transaction) => {
+      const attempt = (last = { time: clock.now().getTime(), writes: [], loseReply: null });
+      const write = (method) => (collection, id, data) => {
+        attempt.writes.push({ path: collection.path, id, data });
+        transaction[method](collection, id, data);
+      };
+      const outcome = await body({
+        get: transaction.get,
+        create: write('create'),
+        set: write('set'),
+        remove: write('remove'),
+      });
+      // Others can commit between these reads and this commit.
+      if (attempt.writes.length > 0) attempt.loseReply = await network.depart(call, 'commit');
+      return outcome;
+    });
+    if (last.writes.length > 0) network.guard(() => auditor.committed(call, last.time, last.writes));
+    last.loseReply?.();
+    return result;
+  }
+
+  const [get, page, due, matching, latestEntries] = ['get', 'page', 'due', 'matching', 'latestEntries'].map(read);
+  return { get, page, due, matching, latestEntries, transact };
+}
+
+/** Sends each of a port's methods through the network. `observe` runs before the effect, and what it returns after. */
+const watched = (port, name, network, call, observe) =>
+  new Proxy(port, {
+    get:
+      (_, method) =>
+      (...args) =>
+        network.through(call, name, async () => {
+          const done = observe(method, args);
+          const result = await port[method](...args);
+          network.guard(() => done?.(result));
+          return result;
+        }),
+  });
+
+/** The ports of one call: every use goes through the network and past the auditor. */
+export function watchedPorts(ports, network, auditor, call) {
+  const error = (message, details) =>
+    network.guard(() =>
+      demand(EXPECTED_ERRORS.has(details.error), 'No bug is logged and swallowed', { message, details }),
+    );
+  return {
+    ...ports,
+    store: watchedStore(ports, network, auditor, call),
+    payments: watched(ports.payments, 'payments', network, call, (method, args) =>
+      auditor.providerCalled(call, method, args),
+    ),
+    identity: watched(ports.identity, 'identity', network, call, (method, [uid]) => {
+      if (method === 'remove') auditor.writers.get(uid).removed = true;
+      // Whoever signed in before this moment may be turned away from now on.
+      if (method === 'revokeSessions') auditor.writers.get(uid).revocationsAsked = auditor.writers.get(uid).sessions;
+    }),
+    mail: watched(
+      ports.mail,
+      'mail',
+      network,
+      call,
+      (_, [mail]) =>
+        () =>
+          auditor.sent(call, mail),
+    ),
+    log: { info() {}, error },
+  };
+}

@@ -1,0 +1,61 @@
+// Plays a share of the histories, in a thread whose product code may be a mutant.
+import { parentPort, workerData } from 'node:worker_threads';
+import { generateHistory } from './history.ts';
+import { installMutant } from './mutants.ts';
+import { shrink } from './shrink.ts';
+
+const REPORT_EVERY = 100;
+
+const { model, seed, from, to, stride, steps, mutant, shrinks } = workerData;
+const confirmMutated = mutant && installMutant(mutant);
+const { play } = await import(`./${model}/model.ts`);
+confirmMutated?.();
+
+const ruleOf = (error) => error.rule ?? `The simulation threw: ${error.message}`;
+
+const failureOf = (history, count = () => {}, trace?) =>
+  play(history, count, trace).then(
+    () => null,
+    (error) => error,
+  );
+
+function describe({ command, actor, fault, turns }, time) {
+  const notes = [
+    fault && `fault: ${fault.kind} on ${fault.port} call ${fault.skip + 1}`,
+    turns !== Infinity && `the next step starts after ${turns} port calls`,
+  ].filter(Boolean);
+  return `${new Date(time).toISOString()} [${actor}] ${command}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
+}
+
+async function explain(history, error) {
+  const rule = ruleOf(error);
+  if (!shrinks) return { rule };
+  const breaksRule = (candidate) => failureOf(candidate).then((found) => found !== null && ruleOf(found) === rule);
+  const smallest = await shrink({ ...history, steps: history.steps.filter(({ command }) => command) }, breaksRule);
+  const story = [];
+  const trace = (line, time) => story.push(typeof line === 'string' ? line : describe(line, time));
+  const last = (await failureOf(smallest, undefined, trace)) ?? error;
+  return { rule, story, evidence: last.rule ? last.message : last.stack };
+}
+
+let counts = {};
+let played = 0;
+
+function count(group, name, by = 1) {
+  counts[group] ??= {};
+  counts[group][name] = (counts[group][name] ?? 0) + by;
+}
+
+function report(failure = null) {
+  parentPort.postMessage({ played, counts, failure });
+  [played, counts] = [0, {}];
+}
+
+let failure = null;
+for (let run = from; run < to && !failure; run += stride) {
+  const history = await generateHistory(seed, run, steps);
+  const error = await failureOf(history, count);
+  if (error) failure = { run, ...(await explain(history, error)) };
+  if (++played === REPORT_EVERY) report();
+}
+report(failure);
