@@ -1,7 +1,6 @@
 import { initializeApp, type FirebaseApp } from 'firebase/app';
 import { initializeAuth, type Auth, type Persistence, type PopupRedirectResolver } from 'firebase/auth';
 import type { FirestoreSettings } from 'firebase/firestore';
-import { CALLABLE_REGION } from '#ports/callables.ts';
 import type { Project } from '#ports/settings.ts';
 
 /** One client's link to one Firebase project. The three adapters share it. */
@@ -12,7 +11,8 @@ export interface Connection {
   popups?: Popups;
   /** Settles once requests may leave, which App Check delays. */
   ready(): Promise<void>;
-  functionsRegionOrUrl: string;
+  /** Where the functions answer, if not in the cloud. */
+  functionsUrl?: string;
   firestoreSettings: FirestoreSettings;
 }
 
@@ -31,7 +31,6 @@ export function connect(
     app,
     auth: initializeAuth(app, { persistence }),
     ready: () => Promise.resolve(),
-    functionsRegionOrUrl: CALLABLE_REGION,
     firestoreSettings: {},
   };
 }

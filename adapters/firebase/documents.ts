@@ -1,21 +1,11 @@
 import type { DocumentStorePort } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
-import { AppError } from '#ports/errors.ts';
 import type { Connection } from './connection.ts';
-import { fromFirestoreError, OFFLINE_MESSAGE } from './errors.ts';
+import { fromFirestoreError } from './errors.ts';
+import { onDemand } from './on-demand.ts';
 
-/** Firestore's SDK outweighs the rest of the sign-in page, so it is fetched by the first call that needs it. */
 export function firebaseDocuments(connection: Connection): DocumentStorePort {
-  let store: DocumentStorePort | undefined;
-
-  async function load(): Promise<DocumentStorePort> {
-    const [{ firestoreDocuments }] = await Promise.all([import('./firestore.ts'), connection.ready()]).catch(
-      (cause: unknown) => {
-        throw new AppError('unavailable', OFFLINE_MESSAGE, { cause });
-      },
-    );
-    return (store ??= firestoreDocuments(connection));
-  }
+  const load = onDemand(connection, async () => (await import('./firestore.ts')).firestoreDocuments);
 
   function watchOnceLoaded(start: (loaded: DocumentStorePort) => Unsubscribe, observer: Observer<never>): Unsubscribe {
     let wanted = true;

@@ -14,7 +14,7 @@ export function toEmulators(connection: Connection, hosts: EmulatorHosts): Conne
   connectAuthEmulator(connection.auth, `http://${hosts.auth}`, { disableWarnings: true });
   return {
     ...connection,
-    functionsRegionOrUrl: `http://${hosts.functions}/${connection.app.options.projectId}/${CALLABLE_REGION}`,
+    functionsUrl: `http://${hosts.functions}/${connection.app.options.projectId}/${CALLABLE_REGION}`,
     firestoreSettings: { host: hosts.firestore, ssl: false },
   };
 }

@@ -1,9 +1,11 @@
+import { lazy } from 'react';
 import { connectInBrowser } from '#adapters/firebase/browser-connection.ts';
 import { firebaseModule } from '#adapters/firebase/module.ts';
 import { settings } from '../settings.ts';
 import { projectName } from '../shell/project.ts';
 import type { Backend } from './backend.ts';
-import { Checkout } from './stripe-checkout.tsx';
+
+const Checkout = lazy(async () => ({ default: (await import('./stripe-checkout.tsx')).Checkout }));
 
 export const project = settings[projectName];
 

@@ -3,6 +3,7 @@ import { createServer as createHttpServer } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { OFFLINE_MESSAGE } from '#adapters/firebase/errors.ts';
+import { HOUR_MS } from '#core/domain/calendar.ts';
 import { users } from '#ports/collections.ts';
 import { closeClients, newClient, newWriter, PASSWORD } from './support/clients.ts';
 import { adminFirestore, emulatorHosts, firestoreIsMissing, memoryStorage } from './support/services.ts';
@@ -156,6 +157,19 @@ describe('a callable’s failure', () => {
     [200, '{}', 'Response is missing data field.'],
   ])('with status %i and %s reads “%s”', async ([status, body, message]) => {
     await expect(answering(status, body)).rejects.toMatchObject({ name: 'AppError', message });
+  });
+
+  test('to refresh the token does not pass for the end of the session', async () => {
+    const line = await lineTo('auth');
+    const { billing } = await newWriter(line);
+    line.cut();
+    vi.setSystemTime(Date.now() + 2 * HOUR_MS);
+    onTestFinished(() => vi.useRealTimers());
+
+    await expect(billing.call('getUserSubscriptions')).rejects.toMatchObject({
+      code: 'internal',
+      message: OFFLINE_MESSAGE,
+    });
   });
 
   test('with no connection is internal', async () => {

@@ -1,0 +1,30 @@
+import { getFunctions, httpsCallable } from 'firebase/functions';
+import { CALLABLE_REGION, CALLABLE_TIMEOUT_MS, parseResult } from '#ports/callables.ts';
+import type { BillingPort } from '#ports/client/billing.ts';
+import { AppError } from '#ports/errors.ts';
+import type { Connection } from './connection.ts';
+import { fromAuthError, fromFunctionError } from './errors.ts';
+
+export function callableBilling({ app, auth, functionsUrl }: Connection): BillingPort {
+  const functions = getFunctions(app, functionsUrl ?? CALLABLE_REGION);
+
+  /** The SDK calls as nobody when it cannot refresh the token, and the refusal would pass for the session's end. */
+  async function haveFreshToken(): Promise<void> {
+    await auth.authStateReady();
+    await auth.currentUser?.getIdToken().catch((error: unknown) => {
+      if (auth.currentUser) throw new AppError('internal', fromAuthError(error).message);
+    });
+  }
+
+  return {
+    async call(name, request) {
+      try {
+        await haveFreshToken();
+        const { data } = await httpsCallable(functions, name, { timeout: CALLABLE_TIMEOUT_MS })(request);
+        return parseResult(name, data);
+      } catch (error) {
+        throw fromFunctionError(error);
+      }
+    },
+  };
+}
