@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { WEBHOOK_FUNCTION } from '#functions/cloud/addresses.ts';
@@ -58,7 +58,7 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
   // Inside the project, so that the functions find its packages.
   mkdirSync('.cache', { recursive: true });
   const folder = mkdtempSync(resolve('.cache/emulators-'));
-  const logFile = resolve('.cache/emulators.log');
+  const logFile = join(folder, 'emulators.log');
   writeFileSync(logFile, '');
 
   // With no Firestore this port stays closed, and the SDKs fail there instead of looking for the real one.
@@ -140,6 +140,7 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
 
   async function stop(): Promise<void> {
     await Promise.all(services.map((service) => service.stop()));
+    renameSync(logFile, '.cache/emulators.log');
     rmSync(folder, { recursive: true, force: true });
   }
 

@@ -1,4 +1,4 @@
-import { HttpsError, onCall, onRequest, type Request } from 'firebase-functions/https';
+import { HttpsError, onRequest, type Request } from 'firebase-functions/https';
 import { onSchedule } from 'firebase-functions/scheduler';
 import { cloudLog } from '#adapters/firebase-admin/log.ts';
 import type { Server } from '#core/server/server.ts';
@@ -14,6 +14,7 @@ import { AppError, hasCode, isFunctionErrorCode, messageOf } from '#ports/errors
 import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
 import { WEBHOOK_FUNCTION } from './addresses.ts';
 import { SECRETS } from './container.ts';
+import { onPlainCall } from './on-plain-call.ts';
 
 /** The desktop and the gateway call these, and neither can pass App Check. */
 const CALLED_OUTSIDE_A_BROWSER: CallableName[] = [
@@ -33,35 +34,36 @@ const COMMON = {
 /** The sweep stops by itself before the next is due. The timeout leaves its last account time to finish. */
 const SWEEP = { ...COMMON, schedule: 'every 5 minutes', timeoutSeconds: 540 };
 
-function bodyOf({ rawBody = Buffer.alloc(0) }: Partial<Request>): Buffer {
-  if (rawBody.length > MAX_REQUEST_BYTES) throw new AppError('invalid-argument', 'The request is too large.');
-  return rawBody;
+/** A request with no body has no `rawBody`, whatever its type says. */
+const bodyOf = ({ rawBody }: Partial<Request>) => rawBody ?? Buffer.alloc(0);
+
+function refuseOversized(request: Request): void {
+  if (bodyOf(request).length > MAX_REQUEST_BYTES) throw new AppError('invalid-argument', 'The request is too large.');
 }
 
 /** Every function that is deployed, by name. `server` is first called by a request, when the secrets are there. */
 export function cloudFunctions(server: () => Server, { appCheck }: { appCheck: boolean }) {
   const callable = (name: CallableName) =>
-    onCall<unknown>(
-      { ...COMMON, enforceAppCheck: appCheck && !CALLED_OUTSIDE_A_BROWSER.includes(name) },
-      async ({ auth, data, rawRequest }) => {
-        const caller = {
-          idToken: auth?.rawToken ?? null,
-          gatewaySecret: rawRequest.get(GATEWAY_SECRET_HEADER) ?? null,
-          origin: rawRequest.get('origin') ?? null,
-        };
-        try {
-          bodyOf(rawRequest);
-          return await server().dispatch(name, caller, data);
-        } catch (error) {
-          if (!(error instanceof AppError && isFunctionErrorCode(error.code))) throw error;
-          throw new HttpsError(error.code, error.message);
-        }
-      },
-    );
+    onPlainCall({ ...COMMON, enforceAppCheck: appCheck && !CALLED_OUTSIDE_A_BROWSER.includes(name) }, async (call) => {
+      const { auth, data, rawRequest } = call;
+      const caller = {
+        idToken: auth?.rawToken ?? null,
+        gatewaySecret: rawRequest.get(GATEWAY_SECRET_HEADER) ?? null,
+        origin: rawRequest.get('origin') ?? null,
+      };
+      try {
+        refuseOversized(rawRequest);
+        return await server().dispatch(name, caller, data);
+      } catch (error) {
+        if (!(error instanceof AppError && isFunctionErrorCode(error.code))) throw error;
+        throw new HttpsError(error.code, error.message);
+      }
+    });
 
   const webhook = onRequest(COMMON, async (request, response) => {
     try {
       if (request.method !== 'POST') throw new AppError('invalid-argument', 'A webhook is a POST.');
+      refuseOversized(request);
       // The signature covers the bytes as they were sent, which the parsed body no longer is.
       await server().receiveWebhook(bodyOf(request).toString(), request.get(WEBHOOK_SIGNATURE_HEADER) ?? '');
       response.json({ received: true });

@@ -15,7 +15,7 @@ async function post(name, body, headers = {}) {
     headers: { 'content-type': 'application/json', ...headers },
     body,
   });
-  return { status: response.status, ...(await response.json()) };
+  return { status: response.status, ...(await response.json().catch(() => null)) };
 }
 
 const bearer = async ({ auth }) => ({ authorization: `Bearer ${await auth.getIdToken()}` });
@@ -54,6 +54,19 @@ describe.skipIf(firestoreIsMissing)('the callable functions', () => {
       error: { status: 'INVALID_ARGUMENT', message: 'The request is too large.' },
     });
     expect(await creditsOf(writer)).toBe(14);
+  });
+
+  test.for([
+    ['that is not JSON', '{"data":'],
+    ['with no data', '{}'],
+    ['that is a list', '[]'],
+    ['with an unknown @type', '{"data":{"requestId":{"@type":"unknown"}}}'],
+    ['nested 30,000 deep', `{"data":${'['.repeat(30_000)}${']'.repeat(30_000)}}`],
+  ])('refuse a body %s, without spending', async ([, body]) => {
+    const writer = await newWriter();
+
+    expect(await post('spendCredit', body, await bearer(writer))).toMatchObject({ status: 400 });
+    expect(await creditsOf(writer)).toBe(15);
   });
 
   test('release a credit for the gateway’s secret alone', async () => {

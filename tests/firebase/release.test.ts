@@ -2,11 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Ajv } from 'ajv';
+import firebaseSchema from 'firebase-tools/schema/firebase-config.json' with { type: 'json' };
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { SECRETS } from '#functions/cloud/container.ts';
 import { CALLABLE_NAMES } from '#ports/callables.ts';
 import { parseSettings } from '#ports/settings.ts';
 import { runChild } from '#tests/support/child-run.ts';
+import firebaseConfig from '../../firebase.json' with { type: 'json' };
 import { buildRelease } from '../../scripts/firebase/build-release.ts';
 import { realSettings } from './real-settings.ts';
 
@@ -79,6 +82,12 @@ describe('the functions folder, installed alone', () => {
       expect(files.filter((file) => loaded.includes(file))).toEqual([]);
     }
   });
+});
+
+test('firebase.json is valid by the Firebase CLI’s schema', () => {
+  const validate = new Ajv({ strict: false, validateFormats: false }).compile(firebaseSchema);
+
+  expect(validate(firebaseConfig), JSON.stringify(validate.errors)).toBe(true);
 });
 
 test('a deploy with placeholder settings names each one and goes no further', async () => {
