@@ -3,8 +3,8 @@
 import { waitlistApplies } from '../features/waitlist/waitlist-applies.ts';
 import { applyScheme } from '../theme/color-scheme.ts';
 
-/** A tab in the background never paints. */
-const LONGEST_WAIT_MS = 1000;
+/** For a browser that does not report its paints. */
+const LONGEST_WAIT_MS = 5000;
 
 const html = document.documentElement;
 
@@ -24,8 +24,10 @@ function loadScripts(): void {
 }
 
 addEventListener('DOMContentLoaded', () => {
-  // A bare shell has nothing to show until its scripts run.
-  if (!document.getElementById('root')?.dataset.prerendered) return loadScripts();
+  // A bare shell has nothing to show until its scripts run, and a tab in the background does not paint.
+  if (document.hidden || !document.getElementById('root')?.dataset.prerendered) return loadScripts();
   setTimeout(loadScripts, LONGEST_WAIT_MS);
-  new PerformanceObserver(loadScripts).observe({ type: 'paint', buffered: true });
+  new PerformanceObserver((paints) => {
+    if (paints.getEntriesByName('first-contentful-paint').length > 0) loadScripts();
+  }).observe({ type: 'paint', buffered: true });
 });

@@ -25,6 +25,33 @@ for (const path of PUBLIC_PATHS) {
   });
 }
 
+for (const width of [360, 1280]) {
+  test(`nothing shifts at ${width} px when fonts and scripts come after the first paint`, async ({ page }) => {
+    await page.setViewportSize({ width, height: 900 });
+    let painted;
+    await page.route('**/assets/**', (route) => painted.promise.then(() => route.continue()));
+    const entriesOf = (type) =>
+      page.evaluate((wanted) => {
+        const observer = new PerformanceObserver(() => {});
+        observer.observe({ type: wanted, buffered: true });
+        return observer.takeRecords().map(({ sources = [] }) => sources.map(({ node }) => node?.textContent));
+      }, type);
+
+    for (const path of [...PUBLIC_PATHS, '/studio/download-success?v=m']) {
+      painted = Promise.withResolvers();
+      await page.goto(path, { waitUntil: 'domcontentloaded' });
+      await expect.poll(() => entriesOf('largest-contentful-paint')).not.toEqual([]);
+      painted.resolve();
+      await page.locator('html[data-ready]').waitFor({ state: 'attached' });
+      await page.evaluate(async () => {
+        await document.fonts.ready;
+        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      });
+      expect.soft(await entriesOf('layout-shift'), path).toEqual([]);
+    }
+  });
+}
+
 test('no link leads nowhere', async ({ page, request, baseURL }) => {
   const links = new Set();
   for (const path of [...PUBLIC_PATHS, '/studio/download-success?v=m', '/sign-in', '/sign-up']) {
