@@ -94,6 +94,24 @@ test('looking around and spending ask the provider for nothing but the invoices,
   expect(calls).toEqual(['getUserInvoices']);
 });
 
+test('coming back from the portal asks the provider once', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email);
+  await openProfilePage(page, 'Billing');
+  const syncs = recordCalls(page, ['syncUserBilling']);
+  // A headless browser keeps every tab visible, so it never says this itself.
+  const comeBack = () => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await comeBack();
+
+  const portal = await clickIntoNewTab(button(page, 'Manage payment method'));
+  await expect(anyHeading(portal, 'Billing portal')).toBeVisible();
+  await expect(page.getByText('No new tab?')).toBeVisible();
+  expect(syncs).toEqual([]);
+  await Promise.all([page.waitForResponse(/\/syncUserBilling$/), comeBack()]);
+  await expect(page.getByText('No new tab?')).toBeHidden();
+  await comeBack();
+  expect(syncs).toHaveLength(1);
+});
+
 test('a blocked tab leaves a link to the portal, the pack and the receipt', async ({ page, email }) => {
   await signUpAndBuyPro(page, email);
   await page.evaluate(() => (window.open = () => null));

@@ -23,8 +23,8 @@ const momentFormat = new Intl.DateTimeFormat('en-US', {
   minute: '2-digit',
 });
 
-/** Such as "Jul 7, 9:30 PM", in the reader's time zone. */
-export const formatMoment = (date: Date): string => momentFormat.format(date);
+/** Such as "Jul 7, 9:30 PM", in the reader's time zone. A line never breaks within the time. */
+export const formatMoment = (date: Date): string => momentFormat.format(date).replace(/\s(?=[AP]M)/, '\u00a0');
 
 export const TASKS = [
   { task: 'brainstorm', name: 'Brainstorming' },

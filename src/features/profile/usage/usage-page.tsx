@@ -13,10 +13,7 @@ import { RecentActivity } from './recent-activity.tsx';
 export function UsagePage() {
   const checkout = useCheckoutReturn((answered) => answered);
   return (
-    <AccountPage
-      title="Usage"
-      lead={`Each request to ${brand.assistantName} uses one credit. Plan credits go first, then add-on credits.`}
-    >
+    <AccountPage title="Usage" lead={`Each request to ${brand.assistantName} uses one credit. Plan credits go first.`}>
       <CheckoutReturnNotice
         {...checkout}
         waitingTitle="Your credits are on their way"
