@@ -10,27 +10,25 @@ import { useHydrated } from './use-hydrated.ts';
 const TOAST_MS = 5000;
 const toastShown = storedValue('sessionStorage', 'unreleased-toast-shown');
 
-function useUnreleasedToast(): boolean {
-  const unreleased = useWaitlistMode() === false && !settings.launched;
-  const [visible, setVisible] = useState(false);
+function UnreleasedToast() {
+  const [visible, setVisible] = useState(() => !toastShown.get());
 
   useEffect(() => {
-    if (!unreleased || toastShown.get()) return;
     toastShown.set('true');
-    setVisible(true);
-    setTimeout(() => setVisible(false), TOAST_MS);
-  }, [unreleased]);
+    const timer = setTimeout(() => setVisible(false), TOAST_MS);
+    return () => clearTimeout(timer);
+  }, []);
 
-  return visible;
+  return visible && <p className={styles.toast}>You have access to unreleased functionality</p>;
 }
 
 /** They float over the page, so that their arrival moves nothing. */
 export function Announcements() {
-  const toast = useUnreleasedToast();
+  const unreleased = useWaitlistMode() === false && !settings.launched;
   const banner = useHydrated() && isDevelopmentInDisguise(landing, settings);
   return (
     <div className={styles.announcements} aria-live="polite">
-      {toast && <p className={styles.toast}>You have access to unreleased functionality</p>}
+      {unreleased && <UnreleasedToast />}
       {banner && <p className={styles.banner}>Development project: accounts and payments here are for testing.</p>}
     </div>
   );
