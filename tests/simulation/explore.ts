@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import { MUTANTS } from './mutants.ts';
 
 export const MODELS = ['billing', 'hand-off'];
 export const MIN_STEPS = 50;
@@ -38,6 +39,13 @@ export async function explore(options, onProgress = (_played) => {}) {
   // A history that waits for ever leaves its thread with nothing to do, and the thread ends in silence.
   if (!result.failure && result.played !== runs) throw new Error(`Only ${result.played} of ${runs} histories ended.`);
   return result;
+}
+
+/** The first failure with the mutant in place. A failure that is not a broken rule proves nothing, and rejects. */
+export async function catchMutant(mutant) {
+  const { failure } = await explore({ model: MUTANTS[mutant].model, mutant, seed: 1, runs: 2000, shrinks: false });
+  if (failure?.isCrash) throw new Error(`${mutant}: ${failure.rule}`);
+  return failure;
 }
 
 export function describeFailure({ run, story, evidence }, { model = 'billing', seed, steps = MIN_STEPS, mutant }) {

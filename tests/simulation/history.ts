@@ -27,7 +27,8 @@ const fault = fc.record({
 
 const step = fc.record({
   roll: fc.integer({ min: 1, max: 0x7ffffffe }),
-  actor: fc.nat(5),
+  // Mostly the first, since the deepest trouble needs many steps on one account.
+  actor: fc.constantFrom(0, 0, 0, 0, 0, 1, 1, 2),
   pick: fc.nat(1_000_000),
   fault,
   faultRoll: percent,
@@ -44,7 +45,7 @@ const outline = (steps: number) =>
     // Each history leans on some commands and leaves others out, which reaches corners that an even mix never does.
     emphasis: fc.array(fc.constantFrom(0, 1, 1, 1, 4), { minLength: 64, maxLength: 64 }),
     ending: fc.nat(1),
-    steps: fc.array(step, { minLength: steps, maxLength: steps + 20, size: 'max' }),
+    steps: fc.array(step, { minLength: steps, maxLength: steps + 5, size: 'max' }),
   });
 
 const outlines = new Map();

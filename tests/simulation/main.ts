@@ -16,7 +16,7 @@ const options = new Command('npm run simulate --')
   .option('--runs <n>', 'histories per model', wholeNumber(1), 1000)
   .option('--seed <n>', 'the same seed gives the same histories (default: a new one)', wholeNumber(0))
   .option('--from <n>', 'the number of the first history', wholeNumber(0), 0)
-  .option('--steps <n>', 'the fewest steps in a history; it has up to 20 more', wholeNumber(1), MIN_STEPS)
+  .option('--steps <n>', 'the fewest steps in a history; it has up to 5 more', wholeNumber(1), MIN_STEPS)
   .option('--workers <n>', 'threads; the result does not depend on them', wholeNumber(1), availableParallelism())
   .addOption(new Option('--model <name>', 'one model (default: each in turn)').choices(MODELS))
   .addOption(new Option('--mutant <name>', 'break the product on purpose').choices(Object.keys(MUTANTS)))
@@ -56,6 +56,7 @@ async function simulate(model) {
   return !failure;
 }
 
-for (const model of options.model ? [options.model] : MODELS) {
+const onlyModel = options.model ?? (options.mutant && (MUTANTS[options.mutant].model ?? 'billing'));
+for (const model of onlyModel ? [onlyModel] : MODELS) {
   if (!(await simulate(model))) process.exit(1);
 }

@@ -44,6 +44,11 @@ export const MUTANTS = {
   'no-claim-on-mail': {
     edits: [['core/server/mail/deliver-mail.ts', '!mail?.dueAt || mail.dueAt > now', '!mail']],
   },
+  'no-refund-after-deletion': {
+    edits: [
+      ['core/server/privacy/delete-account.ts', 'books, deletion.requestedAt)', 'books, ports.clock.billingNow())'],
+    ],
+  },
   'attempts-never-expire': {
     model: 'hand-off',
     edits: [['core/domain/access.ts', 'isYounger(before.createdAt, PENDING_ATTEMPT_MS, now)', 'true']],

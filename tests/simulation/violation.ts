@@ -12,6 +12,13 @@ export function demand(holds: unknown, rule: string, evidence?: unknown): void {
   if (!holds) throw new Violation(rule, evidence);
 }
 
+function isSame(a, b): boolean {
+  if (a === b || !a || !b || typeof a !== 'object') return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isSame(a[key], b[key]));
+}
+
+/** For plain objects and arrays. */
 export function demandSame(found: unknown, expected: unknown, rule: string): void {
-  demand(found === expected || JSON.stringify(found) === JSON.stringify(expected), rule, { found, expected });
+  if (!isSame(found, expected)) throw new Violation(rule, { found, expected });
 }

@@ -29,14 +29,18 @@ function describe({ command, actor, fault, turns }, time) {
 
 async function explain(history, error) {
   const rule = ruleOf(error);
-  if (!shrinks) return { rule };
+  if (!shrinks) return { rule, isCrash: !error.rule };
   const breaksRule = (candidate) => failureOf(candidate).then((found) => found !== null && ruleOf(found) === rule);
   const smallest = await shrink({ ...history, steps: history.steps.filter(({ command }) => command) }, breaksRule);
   const story = [];
+  Error.stackTraceLimit = 10;
   const trace = (line, time) => story.push(typeof line === 'string' ? line : describe(line, time));
   const last = (await failureOf(smallest, undefined, trace)) ?? error;
   return { rule, story, evidence: last.rule ? last.message : last.stack };
 }
+
+// Faults throw by the million, and only the failure that is shown needs a stack.
+Error.stackTraceLimit = 0;
 
 let counts = {};
 let played = 0;

@@ -65,11 +65,19 @@ export function createAuditor({ recordOf, now, count }) {
   const subscriptionOf = (id) =>
     [...owners.keys()].flatMap((each) => customer(each).subscriptions).find((each) => each.id === id);
 
+  const liveIn = ({ subscriptions }) => subscriptions.filter((each) => each.running && now() < lastsUntil(each));
+
+  function noteDuplicatesAtDeletion(call, id) {
+    const writer = owners.get(id);
+    const fetched = call.fetched?.get(writer)?.get(id);
+    for (const duplicate of fetched ? liveIn(fetched).slice(1) : []) writer.duplicateIds.add(duplicate.id);
+  }
+
   function noteFetch(call, id) {
     const [fetched, writer] = [customer(id), owners.get(id)];
     call.fetched ??= new Map();
     call.fetched.set(writer, (call.fetched.get(writer) ?? new Map()).set(id, fetched));
-    const live = fetched.subscriptions.filter((each) => each.running && now() < lastsUntil(each));
+    const live = liveIn(fetched);
     live.forEach((younger, index) => {
       for (const older of live.slice(0, index)) writer.seenTogether.add(`${older.id} ${younger.id}`);
     });
@@ -151,6 +159,7 @@ export function createAuditor({ recordOf, now, count }) {
       return (result) => {
         if (!READS.includes(method)) readings.clear();
         if (method === 'fetchBilling') noteFetch(call, subject);
+        if (method === 'deleteCustomer') noteDuplicatesAtDeletion(call, subject);
         if (method === 'renew') noteRenewal(subject);
         if (method === 'createCustomer') {
           owners.set(result, writers.get(subject.uid));

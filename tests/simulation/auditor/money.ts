@@ -1,4 +1,4 @@
-import { demand } from '../violation.ts';
+import { demand, demandSame } from '../violation.ts';
 import { lastsUntil } from './provider.ts';
 import { CENTS } from './terms.ts';
 
@@ -22,9 +22,9 @@ function judgeSubscriptions(writer, subscriptions, count) {
   subscriptions.forEach((subscription, index) => {
     const older = subscriptions.slice(0, index);
     for (const first of older.filter((each) => paidTwice(each, subscription))) {
-      const seen = writer.seenTogether.has(`${first.id} ${subscription.id}`);
-      demand(!seen && !(first.running && subscription.running), 'Nobody pays twice', { first, subscription });
-      count('limit: paid twice, and one ended before any fetch');
+      const known = writer.duplicateIds.has(subscription.id);
+      demand(!known && !(first.running && subscription.running), 'Nobody pays twice', { first, subscription });
+      count('known limit: two were paid, and one ended before any sync');
     }
     const bought = subscription.charges.filter(({ paidAt }) => !(paidAt > writer.deletion?.at));
     if (bought.some(({ kept }) => !kept)) {
@@ -75,7 +75,5 @@ export function demandInStep(writer, customers, time) {
   demand(running.length <= 1, 'A writer has one subscription', running);
   const [subscription] = running;
   demand(!subscription || time < lastsUntil(subscription), 'A card is not tried once Pro has ended', subscription);
-  const ours = writer.plan?.subscription ?? undefined;
-  const same = JSON.stringify(ours) === JSON.stringify(subscription);
-  demand(same, 'A sync matches the provider', { ours, subscription });
+  demandSame(writer.plan.subscription, subscription ?? null, 'A sync matches the provider');
 }

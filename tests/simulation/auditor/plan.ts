@@ -62,7 +62,7 @@ export const expectedView = (plan, bonus) => ({
   nextReset: nextReset(plan),
 });
 
-export const shown = ({ credits, ...document }) => ({
+export const shown = (document, { credits } = document) => ({
   planId: document.planId,
   status: document.status,
   subscriptionId: document.stripeSubscriptionId,

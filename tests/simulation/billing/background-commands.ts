@@ -44,6 +44,14 @@ export async function sweepInPeace(stage) {
   }
 }
 
+/** Two senders at once, as when a sweep meets the local server's timer. Half of their faults are the mail server's. */
+function deliverMail(stage, pick) {
+  const fault = stage.fault && pick % 2 === 0 ? { ...stage.fault, port: 'mail', skip: 0 } : stage.fault;
+  for (const own of [fault, null]) {
+    stage.start({ command: 'mail', branches: true, fault: own }, (server) => server.deliverMail());
+  }
+}
+
 const withWebhook = (weight, act) => ({
   weight,
   plan(stage, _, pick) {
@@ -58,20 +66,20 @@ const outage = (port) => ({
 });
 
 export const backgroundCommands = {
-  'deliver any waiting webhook': withWebhook(14, deliver),
-  'deliver a webhook twice, under a new id': withWebhook(3, (stage, event) => {
+  'deliver any waiting webhook': withWebhook(10, deliver),
+  'deliver a webhook twice, under a new id': withWebhook(2, (stage, event) => {
     deliver(stage, event, { keep: true });
     deliver(stage, { ...event, id: `${event.id}_again` });
   }),
   'drop the waiting webhooks': withWebhook(2, (stage) => stage.webhooks().splice(0)),
 
-  sweep: { weight: 5, plan: (stage) => () => sweep(stage) },
-  'sweep in peace': { weight: 2, plan: (stage) => () => sweepInPeace(stage) },
+  sweep: { weight: 4, plan: (stage) => () => sweep(stage) },
+  'sweep in peace': { weight: 1, plan: (stage) => () => sweepInPeace(stage) },
   'deliver mail': {
-    weight: 3,
-    plan: (stage) =>
+    weight: 4,
+    plan: (stage, _, pick) =>
       [...stage.auditor.mails.values()].some(({ sentBy }) => !sentBy || sentBy.faulted) &&
-      (() => stage.start({ command: 'mail', branches: true }, (server) => server.deliverMail())),
+      (() => deliverMail(stage, pick)),
   },
 
   'the provider goes down': outage('payments'),

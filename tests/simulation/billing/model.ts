@@ -3,11 +3,18 @@ import { chooser } from '../history.ts';
 import { backgroundCommands } from './background-commands.ts';
 import { converge } from './ending.ts';
 import { providerCommands } from './provider-commands.ts';
+import { purchaseCommands } from './purchase-commands.ts';
 import { createStage } from './stage.ts';
 import { timeCommands } from './time-commands.ts';
 import { writerCommands } from './writer-commands.ts';
 
-export const commands = { ...writerCommands, ...providerCommands, ...backgroundCommands, ...timeCommands };
+export const commands = {
+  ...writerCommands,
+  ...purchaseCommands,
+  ...providerCommands,
+  ...backgroundCommands,
+  ...timeCommands,
+};
 
 /** Plays one history of billing on the real server, and rejects at the first broken rule. */
 export async function play(history, count, trace?) {

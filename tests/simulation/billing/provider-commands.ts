@@ -30,10 +30,10 @@ function centsOf({ cents, refundedCents }, pick) {
 
 export const providerCommands = {
   pay: command(40, openCheckouts, (sandbox, { id }) => sandbox.payCheckout(id), true),
-  'pay by a method that settles later': command(10, openCheckouts, (sandbox, { id }) =>
+  'pay by a method that settles later': command(16, openCheckouts, (sandbox, { id }) =>
     sandbox.payCheckout(id, { settleLater: true }),
   ),
-  'settle a payment': command(8, pendingCheckouts, (sandbox, { id }, { pick }) =>
+  'settle a payment': command(30, pendingCheckouts, (sandbox, { id }, { pick }) =>
     sandbox.settleCheckout(id, pick % 4 === 0 ? 'failed' : 'paid'),
   ),
 
@@ -43,7 +43,7 @@ export const providerCommands = {
     (sandbox, { id }) => sandbox.cancelInPortal(id),
   ),
   'renew in the portal': command(
-    6,
+    8,
     (customer) => running(customer).filter(({ cancelAt }) => cancelAt),
     (sandbox, { id }, { stage }) => {
       sandbox.renewInPortal(id);
@@ -56,7 +56,7 @@ export const providerCommands = {
     (sandbox, { id }) => sandbox.failNextRenewal(id),
   ),
   'update the card': command(
-    8,
+    20,
     subscriber((customer) => running(customer).some(({ failed }) => failed)),
     (sandbox, { id }) => sandbox.updateCard(id),
   ),
@@ -68,13 +68,13 @@ export const providerCommands = {
     sandbox.openDispute(pack.id, centsOf(pack, pick)),
   ),
   'close a dispute': command(
-    8,
+    16,
     ({ packs }) => packs.flatMap(({ disputes }) => disputes).filter(({ status }) => status === 'open'),
     (sandbox, { id }, { pick }) => sandbox.closeDispute(id, pick % 4 === 0 ? 'lost' : 'won'),
   ),
   'delete the customer in the dashboard': command(
     1,
-    (customer) => (customer.deleted ? [] : [customer]),
+    (customer) => (customer.deleted || customer.charges.length === 0 ? [] : [customer]),
     (sandbox, { id, subscriptions }, { writer }) => {
       for (const each of subscriptions) if (each.endedAt === null) writer.endedInDashboard.add(each.id);
       sandbox.deleteCustomer(id);

@@ -41,6 +41,13 @@ export async function createStage(history, count, trace) {
     );
   }
 
+  /** A browser signs in again whenever time has moved or its session may have been revoked. */
+  function browserSession(person) {
+    const { writer, user, browser } = person;
+    if (browser?.at === now() && browser.session >= writer.revocationsAsked) return browser;
+    return (person.browser = { at: now(), session: writer.sessions++, idToken: user.idToken() });
+  }
+
   const stage = {
     world,
     network,
@@ -52,12 +59,11 @@ export async function createStage(history, count, trace) {
     /** The fault that the present step's call is to meet. */
     fault: null,
 
-    /** Calls a function as a person, who signs in afresh unless `facts.idToken` says otherwise. */
+    /** Calls a function as a person, from their browser unless `facts` names another session. */
     ask(person, facts, name, data = null, onResult?) {
-      const { writer, user } = person;
-      const caller = { idToken: facts.idToken ?? user.idToken(), gatewaySecret: null, origin: null };
-      const session = facts.session ?? writer.sessions++;
-      start({ writer, ...facts, session }, (server) => server.dispatch(name, caller, data), onResult);
+      const { idToken, session } = facts.idToken ? facts : browserSession(person);
+      const caller = { idToken, gatewaySecret: null, origin: null };
+      start({ writer: person.writer, ...facts, session }, (server) => server.dispatch(name, caller, data), onResult);
     },
 
     askAsGateway(facts, name, data) {

@@ -38,14 +38,14 @@ const moveTo = (weight, target, essential = false) => ({
 });
 
 export const timeCommands = {
-  'a moment passes': moveTo(7, (now, pick) => now + oneOf([1, 1, 2, SECOND, SECOND, 30 * SECOND], pick), true),
-  'hours or days pass': moveTo(4, (now, pick) => now + oneOf([31 * MINUTE, HOUR, 22 * HOUR, DAY, 4 * DAY], pick)),
+  'a moment passes': moveTo(6, (now, pick) => now + oneOf([1, 1, 2, SECOND, SECOND, 30 * SECOND], pick), true),
+  'hours or days pass': moveTo(3, (now, pick) => now + oneOf([31 * MINUTE, HOUR, 22 * HOUR, DAY, 4 * DAY], pick)),
   'reach a boundary': moveTo(
     10,
     (_, pick, upcoming) => oneOf(upcoming().slice(0, 1 + (pick % 6)), pick >> 8) + oneOf(AROUND, pick >> 4),
     true,
   ),
-  'reach a month’s end': moveTo(2, monthEnd),
+  'reach a month’s end': moveTo(1, monthEnd),
   'reach a leap day': moveTo(1, (now) => (leapDay(now) < now + 400 * DAY ? leapDay(now) : now)),
   'months pass': moveTo(1, (now, pick) => now + (30 + (pick % 400)) * DAY),
 };

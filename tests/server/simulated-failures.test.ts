@@ -1,0 +1,135 @@
+// Histories that once broke a rule in the simulation, shrunk.
+import { describe, expect, it } from 'vitest';
+import { DAY_MS, MINUTE_MS } from '#core/domain/calendar.ts';
+import { createWorld } from '#tests/support/world.ts';
+import {
+  balances,
+  givenSubscriber,
+  interceptor,
+  liveDays,
+  liveUntil,
+  openPackCheckout,
+  outage,
+  planOf,
+  storedPlan,
+  subjectsTo,
+} from './steps.ts';
+
+const WELCOME = 'Welcome to Cold Open Pro';
+const CANCELLED = 'Your Cold Open Pro subscription is cancelled';
+const CHANGED = 'Your Cold Open Pro subscription has changed';
+const ENDED = 'Your Cold Open Pro subscription has ended';
+
+const refundable = (world) => world.sandbox.listCharges().map(({ refundableCents }) => refundableCents);
+
+describe('a deletion that has to wait for the provider', () => {
+  async function givenProviderDown() {
+    const ports = interceptor();
+    const given = await givenSubscriber({ wrap: ports.wrap });
+    const packId = await openPackCheckout(given.user);
+    return { ...given, ports, packId, recover: ports.on('payments', outage) };
+  }
+
+  it('refunds a renewal that fell due meanwhile, and nothing older', async () => {
+    const { world, user, recover } = await givenProviderDown();
+    world.clock.set('2027-02-15T11:00:00Z');
+    await user.call('deleteUserAccount', { confirm: true });
+    await liveUntil(world, '2027-02-15T14:00:00Z');
+    expect(refundable(world)).toEqual([1000, 1000]);
+    recover();
+    await liveDays(world, 1);
+    expect(refundable(world)).toEqual([1000, 0]);
+  });
+
+  it('refunds a checkout that was paid meanwhile', async () => {
+    const { world, user, packId, recover } = await givenProviderDown();
+    await user.call('deleteUserAccount', { confirm: true });
+    world.clock.advance(MINUTE_MS);
+    world.sandbox.payCheckout(packId);
+    recover();
+    await liveDays(world, 1);
+    expect(refundable(world)).toEqual([1000, 0]);
+  });
+
+  it('refunds a renewal that lands just before the customer is deleted', async () => {
+    const { world, user, ports, recover } = await givenProviderDown();
+    recover();
+    world.clock.set('2027-02-15T12:59:59Z');
+    ports.once('payments.deleteCustomer', (proceed) => (world.clock.advance(2000), proceed()));
+    await user.call('deleteUserAccount', { confirm: true });
+    expect(refundable(world)).toEqual([1000, 0]);
+  });
+});
+
+describe('a cancellation in the hour before a renewal is charged', () => {
+  async function givenCancelled() {
+    const given = await givenSubscriber();
+    await liveUntil(given.world, '2027-02-15T12:10:00Z');
+    await given.user.call('cancelUserSubscription', { subscriptionId: given.subscriptionId });
+    await given.world.server.deliverMail();
+    return given;
+  }
+
+  it('names the end of the period that has begun', async () => {
+    const { world, user } = await givenCancelled();
+    expect(world.mailbox.list(user.email)[0].text).toContain('Pro lasts until March 15, 2027');
+  });
+
+  it('is followed by word that Pro has ended, if the charge fails', async () => {
+    const { world, user, customerId } = await givenCancelled();
+    world.sandbox.failNextRenewal(customerId);
+    await liveDays(world, 1);
+    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED, ENDED]);
+  });
+
+  it('is not mailed again when news of the charge comes late', async () => {
+    const { world, user } = await givenCancelled();
+    await liveUntil(world, '2027-02-25T00:00:00Z');
+    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED]);
+  });
+});
+
+describe('a withdrawn cancellation', () => {
+  it.each([
+    ['the user has seen Free', true],
+    ['nobody has looked', false],
+  ])('is mailed when its news comes after the period’s end and %s', async (_, looks) => {
+    const { world, user, subscriptionId } = await givenSubscriber();
+    await liveDays(world, 1);
+    await user.call('cancelUserSubscription', { subscriptionId });
+    await liveDays(world, 1);
+    world.sandbox.renewInPortal(subscriptionId);
+    world.clock.set('2027-02-16T00:00:00Z');
+    if (looks) await planOf(user);
+    await liveDays(world, 1);
+    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED, CHANGED]);
+  });
+
+  it('shares one mail with a switch that the same sync learns of', async () => {
+    const { world, user, subscriptionId } = await givenSubscriber();
+    await liveDays(world, 1);
+    await user.call('cancelUserSubscription', { subscriptionId });
+    await liveDays(world, 1);
+    world.sandbox.renewInPortal(subscriptionId);
+    await world.ports.payments.switchToAnnual(subscriptionId, world.clock.now());
+    await liveDays(world, 1);
+    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED, CHANGED]);
+  });
+});
+
+describe('the operator', () => {
+  it('does not start a trial by a grant or a resync', async () => {
+    const world = createWorld();
+    const user = world.newUser({ verified: true });
+    await world.server.admin.grantCredits({
+      email: user.email,
+      credits: 5,
+      reason: 'Sorry',
+      grantedBy: 'the operator',
+    });
+    await world.server.admin.resyncUser(user.email);
+    expect(await storedPlan(world, user)).toMatchObject({ status: 'active', trialAvailable: true });
+    world.clock.advance(20 * DAY_MS);
+    expect(await balances(user)).toEqual({ plan: 100, bonus: 5 });
+  });
+});

@@ -1,0 +1,68 @@
+import { describe, expect, it } from 'vitest';
+import { ROOT, runChild } from '#tests/support/child-run.ts';
+import { commands as billingCommands } from './billing/model.ts';
+import { describeFailure, explore } from './explore.ts';
+import { commands as handOffCommands } from './hand-off/model.ts';
+import { FAULT_KINDS } from './history.ts';
+
+const faults = (ports, landLate) =>
+  ports.flatMap((port) =>
+    FAULT_KINDS.filter((kind) => kind !== 'late' || port === landLate).map((kind) => `${port}: ${kind}`),
+  );
+
+const SLICES = [
+  {
+    model: 'billing',
+    runs: 400,
+    commands: billingCommands,
+    faults: [
+      ...faults(['store', 'commit', 'payments', 'identity', 'mail'], 'payments'),
+      'payments: outage',
+      'mail: outage',
+    ],
+    outcomes: [
+      'calls overlapped',
+      'time passed during a call',
+      'second subscription refunded',
+      'charge after a deletion refunded',
+      'won dispute restored credits',
+      'refill on a leap day',
+      'switched to annual',
+      'mail: yearly reminder',
+    ],
+  },
+  {
+    model: 'hand-off',
+    runs: 100,
+    commands: handOffCommands,
+    faults: faults(['read', 'write', 'function', 'sign-in'], 'write'),
+    outcomes: ['desktop signed in', 'desktop signed out', 'approved in the last millisecond'],
+  },
+];
+
+describe('the simulation', () => {
+  it.each(SLICES)('finds no broken rule in $runs histories of $model, which reach everything', async (slice) => {
+    const options = { model: slice.model, runs: slice.runs, seed: 1 };
+    const { failure, counts } = await explore(options);
+    expect(failure && describeFailure(failure, options)).toBeNull();
+    expect(Object.keys(counts.command).toSorted()).toEqual(Object.keys(slice.commands).toSorted());
+    expect(Object.keys(counts.fault).toSorted()).toEqual(slice.faults.toSorted());
+    expect(Object.keys(counts.outcome)).toEqual(expect.arrayContaining(slice.outcomes));
+  });
+
+  it('plays the same histories on any number of threads', async () => {
+    const options = { runs: 10, seed: 2 };
+    expect(await explore({ ...options, workers: 2 })).toEqual(await explore(options));
+  });
+
+  it('prints a replay line that shows the same failure', async () => {
+    const simulate = (flags) =>
+      runChild(process.execPath, ['tests/simulation/main.ts', ...flags], { cwd: ROOT }).finished;
+    const first = await simulate('--seed 1 --workers 1 --mutant no-deduplication'.split(' '));
+    expect(first.code).toBe(1);
+    expect(first.stderr).toContain('A request is charged once');
+    const replay = await simulate(/Replay: npm run simulate -- (.*)/.exec(first.stderr)[1].split(' '));
+    expect(replay.code).toBe(1);
+    expect(first.stderr).toContain(replay.stderr.slice(replay.stderr.indexOf('History')));
+  });
+});
