@@ -63,7 +63,7 @@ async function emulator({ site, sessionFile }: DesktopOptions, { development }: 
   const connection = toEmulators(connectInNode(development, storage), { auth, firestore, functions });
   return {
     site,
-    functionsUrl: connection.functionsRegionOrUrl,
+    functionsUrl: `http://${functions}/${development.projectId}/${CALLABLE_REGION}`,
     module: firebaseModule(() => connection),
     close: () => disconnect(connection),
   };
