@@ -27,7 +27,12 @@ export async function createStage(history, count) {
   /** One client's ports for one command. Each request and each report of a listener waits for its turn. */
   function portsOf({ client, ...who }) {
     const { fault } = stage;
-    const call = { branches: true, fault: fault && { ...fault, port: CLIENT_PORTS[fault.port], skip: fault.skip % 2 } };
+    const target = CLIENT_PORTS[fault?.port];
+    // A hand-off writes twice, and uses each other port once.
+    const call = {
+      branches: true,
+      fault: fault && { ...fault, port: target, skip: target === 'write' ? fault.skip % 2 : 0 },
+    };
     const send = (port, effect, observe = () => {}, own = call) =>
       new Promise((resolve, reject) => {
         const observed = async () => {
