@@ -33,7 +33,7 @@ const SLICES = [
   },
   {
     model: 'hand-off',
-    runs: 100,
+    runs: 300,
     commands: handOffCommands,
     faults: faults(['read', 'write', 'function', 'sign-in'], 'write'),
     outcomes: ['desktop signed in', 'desktop signed out', 'approved in the last millisecond'],
