@@ -63,7 +63,8 @@ export const SwitchQuote = v.object({
   startsAt: Timestamp,
   /** The renewal terms that confirming agrees to. */
   consentWording: v.string(),
-  /** Pass it to `switchPlan`, which then charges exactly the amount quoted. */
+  /** Pass these two to `switchPlan`, which then charges exactly the amount quoted. */
+  subscriptionId: v.string(),
   quotedAt: Timestamp,
 });
 export type SwitchQuote = v.InferOutput<typeof SwitchQuote>;
@@ -86,7 +87,7 @@ const table = {
   reactivateUserSubscription: forUser(payload({ subscriptionId: Id }), Done),
   /** Asking for `pro-annual` while a switch to monthly is scheduled calls that switch off. */
   previewPlanSwitch: forUser(payload({ pricingId: PricingId }), SwitchQuote),
-  switchPlan: forUser(payload({ pricingId: PricingId, quotedAt: Timestamp }), Done),
+  switchPlan: forUser(payload({ pricingId: PricingId, subscriptionId: Id, quotedAt: Timestamp }), Done),
   getUserInvoices: forUser(
     v.nullish(payload({ limit: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(100))) })),
     v.object({ invoices: v.array(Invoice) }),

@@ -58,6 +58,6 @@ export function testSharedExamples({ newWriter, newClient }) {
     const spend = async () => call('spendCredit', { requestId: 'once' }, bearer(await auth.getIdToken()));
     expect(await spend()).toMatchObject({ creditSummary: { totalAvailable: 14 } });
     await call('releaseCredit', { uid, requestId: 'once' }, { 'x-gateway-secret': process.env.GATEWAY_SECRET });
-    expect(await spend()).toMatchObject({ creditSummary: { totalAvailable: 15 } });
+    await expect(spend()).rejects.toThrow('That request was released');
   });
 }

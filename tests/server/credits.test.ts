@@ -119,6 +119,19 @@ describe('spending', () => {
 });
 
 describe('releasing a credit', () => {
+  it('uses the request id up, so that a retry cannot get a model call for nothing', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    await user.call('spendCredit', { requestId: 'r' });
+    await world.releaseCredit({ uid: user.uid, requestId: 'r' });
+    const before = world.store.dump();
+    await expect(user.call('spendCredit', { requestId: 'r' })).rejects.toMatchObject({
+      code: 'invalid-argument',
+      message: 'requestId: That request was released. Use a new id.',
+    });
+    expect(world.store.dump()).toEqual(before);
+  });
+
   it('gives it back once, and takes the request out of the totals', async () => {
     const world = createWorld();
     const user = world.newUser();

@@ -130,7 +130,7 @@ describe('a failed renewal', () => {
 describe('switching the billing cycle', () => {
   async function switchTo(user, pricingId) {
     const quote = await user.call('previewPlanSwitch', { pricingId });
-    await user.call('switchPlan', { pricingId, quotedAt: quote.quotedAt });
+    await user.call('switchPlan', { pricingId, subscriptionId: quote.subscriptionId, quotedAt: quote.quotedAt });
     return quote;
   }
 
@@ -138,9 +138,11 @@ describe('switching the billing cycle', () => {
     const { world, user } = await givenSubscriber();
     await spend(user, 10);
     world.clock.advance(15.5 * DAY_MS);
-    const { amountDueCents, quotedAt } = await user.call('previewPlanSwitch', { pricingId: 'pro-annual' });
+    const { amountDueCents, subscriptionId, quotedAt } = await user.call('previewPlanSwitch', {
+      pricingId: 'pro-annual',
+    });
     world.clock.advance(20 * MINUTE_MS);
-    await user.call('switchPlan', { pricingId: 'pro-annual', quotedAt });
+    await user.call('switchPlan', { pricingId: 'pro-annual', subscriptionId, quotedAt });
 
     expect(amountDueCents).toBe(9500);
     expect(charged(world)).toEqual([1000, 9500]);
@@ -162,8 +164,8 @@ describe('switching the billing cycle', () => {
   it('charges once when the answer is lost and the user tries again', async () => {
     const ports = interceptor();
     const { world, user } = await givenSubscriber({ wrap: ports.wrap });
-    const { quotedAt } = await user.call('previewPlanSwitch', { pricingId: 'pro-annual' });
-    const confirm = () => user.call('switchPlan', { pricingId: 'pro-annual', quotedAt });
+    const { subscriptionId, quotedAt } = await user.call('previewPlanSwitch', { pricingId: 'pro-annual' });
+    const confirm = () => user.call('switchPlan', { pricingId: 'pro-annual', subscriptionId, quotedAt });
     ports.once('payments.switchToAnnual', loseAnswer);
     await expect(confirm()).rejects.toMatchObject({ code: 'unavailable' });
     expect(await confirm()).toMatchObject({ success: true });
@@ -174,10 +176,10 @@ describe('switching the billing cycle', () => {
     ['old', -31 * MINUTE_MS],
     ['from the future', 1],
   ])('refuses a quote that is %s', async (_, offsetMs) => {
-    const { world, user } = await givenSubscriber();
+    const { world, user, subscriptionId } = await givenSubscriber();
     world.clock.advance(DAY_MS);
     const quotedAt = new Date(world.clock.now().getTime() + offsetMs);
-    await expect(user.call('switchPlan', { pricingId: 'pro-annual', quotedAt })).rejects.toMatchObject({
+    await expect(user.call('switchPlan', { pricingId: 'pro-annual', subscriptionId, quotedAt })).rejects.toMatchObject({
       code: 'invalid-argument',
     });
     expect(charged(world)).toEqual([1000]);

@@ -8,11 +8,13 @@ import {
   interceptor,
   liveDays,
   liveUntil,
+  openCheckout,
   openPackCheckout,
   outage,
   planOf,
   storedPlan,
   subjectsTo,
+  subscribe,
 } from './steps.ts';
 
 const WELCOME = 'Welcome to Cold Open Pro';
@@ -114,6 +116,25 @@ describe('a withdrawn cancellation', () => {
     await world.ports.payments.switchToAnnual(subscriptionId, world.clock.now());
     await liveDays(world, 1);
     expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED, CHANGED]);
+  });
+});
+
+describe('the preview of a switch', () => {
+  it('cannot be confirmed for another subscription, where it would cost something else', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    const monthly = await openCheckout(user);
+    world.sandbox.payCheckout(monthly, { settleLater: true });
+    await subscribe(world, user, 'pro-annual');
+    const confirm = (pricingId, { subscriptionId, quotedAt }) =>
+      user.call('switchPlan', { pricingId, subscriptionId, quotedAt });
+    await confirm('pro-monthly', await user.call('previewPlanSwitch', { pricingId: 'pro-monthly' }));
+    const callOff = await user.call('previewPlanSwitch', { pricingId: 'pro-annual' });
+    expect(callOff.amountDueCents).toBe(0);
+
+    world.sandbox.settleCheckout(world.sandbox.customers()[0].checkouts[0].id);
+    await expect(confirm('pro-annual', callOff)).rejects.toMatchObject({ code: 'permission-denied' });
+    expect(refundable(world)).toEqual([0, 1000]);
   });
 });
 

@@ -45,8 +45,8 @@ export const previewPlanSwitch =
 /** Charges what the quote says, and resolves to the server's confirmation. */
 export const switchPlan =
   ({ billing, log }: Ports) =>
-  (pricingId: PricingId, { quotedAt }: SwitchQuote): Promise<string> =>
+  (pricingId: PricingId, { subscriptionId, quotedAt }: SwitchQuote): Promise<string> =>
     billing
-      .call('switchPlan', { pricingId, quotedAt: quotedAt.toISOString() })
+      .call('switchPlan', { pricingId, subscriptionId, quotedAt: quotedAt.toISOString() })
       .then(messageOfSuccess)
       .catch(failWithServerMessage(log, 'Could not confirm the switch. Please check your plan and try again.'));

@@ -44,13 +44,15 @@ export const previewSwitch =
     const charge = startsNow(subscription)
       ? { amountDueCents: await ports.payments.quoteAnnual(subscription.id, quotedAt), startsAt: quotedAt }
       : { amountDueCents: 0, startsAt: subscription.periodEnd };
-    return { ...charge, currency: subscription.currency, consentWording: consentWording(pricingId), quotedAt };
+    const { id: subscriptionId, currency } = subscription;
+    return { ...charge, currency, consentWording: consentWording(pricingId), subscriptionId, quotedAt };
   };
 
 export const switchPlan =
   (ports: ServerPorts) =>
-  async ({ uid }: User, { pricingId, quotedAt }: CallableInput<'switchPlan'>) => {
+  async ({ uid }: User, { pricingId, subscriptionId, quotedAt }: CallableInput<'switchPlan'>) => {
     const { subscription, customerId } = await switchableSubscription(ports, uid);
+    if (subscriptionId !== subscription.id) throw refuse('That is not your current subscription.');
     const { cycle, name } = PLANS[pricingId];
     const atOnce = subscription.cycle === cycle || startsNow(subscription);
     const done = {
@@ -64,7 +66,6 @@ export const switchPlan =
     if (quotedAt > now || quotedAt < subscription.periodStart || now > addMs(quotedAt, QUOTE_MINUTES * MINUTE_MS)) {
       throw new AppError('invalid-argument', 'That price is out of date. Please review the switch again.');
     }
-    const subscriptionId = subscription.id;
     const consent = { uid, customerId, subscriptionId, pricingId, wording: consentWording(pricingId), acceptedAt: now };
     const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}`;
     await ports.store.transact(async (transaction) => {

@@ -1,5 +1,6 @@
 import type { CallableInput } from '#ports/callables.ts';
 import { creditEntries } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { decide, type Command } from '../../domain/ledger/decide.ts';
@@ -19,6 +20,10 @@ export const spendCredit =
           transaction.get(creditEntries(user.uid), entryIds.usage(requestId)),
         ]);
         if (!isOpen(account, user)) return null;
+        // Letting it through would buy a call to a model for nothing.
+        if (alreadySpent && (await transaction.get(creditEntries(user.uid), entryIds.release(requestId)))) {
+          throw new AppError('invalid-argument', 'requestId: That request was released. Use a new id.');
+        }
         const command: Command = alreadySpent ? { type: 'wait' } : { type: 'spend', requestId, task: task ?? 'other' };
         const decision = decide(account, command, ports.clock.billingNow());
         saveDecision(transaction, account, decision);

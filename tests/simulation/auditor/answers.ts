@@ -33,6 +33,7 @@ const SUCCESSES = {
     const request = writer.requests.get(call.requestId);
     demand(request, 'A request that is let through has been charged');
     demand(!call.revoked, 'A revoked session cannot spend');
+    demand(!call.released, 'A released request is not let through for nothing');
     if (request.call !== call) count('repeated request cost nothing');
     if (quiet) demandSame(creditSummary.totalAvailable, writer.view.total, 'A spend reports the balance');
     visited(context);
@@ -91,6 +92,9 @@ function judgeRefusal({ writer, call, count }, error) {
   } else if (error.code === 'resource-exhausted' && call.command === 'spend') {
     demand(call.wasEmpty || writer.timesEmptied > call.timesEmptied, '“No credits” is said only when there are none');
     count('spend refused for lack of credits');
+  } else if (error.code === 'invalid-argument' && call.command === 'spend') {
+    demand(writer.requests.get(call.requestId)?.released, 'Only a released request id is refused');
+    count('released request id refused');
   } else if (call.command === 'webhook') {
     demand(error.code === 'unavailable', 'A genuine webhook is accepted or asked for again', error.message);
   } else {

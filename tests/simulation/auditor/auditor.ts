@@ -184,7 +184,9 @@ export function createAuditor({ recordOf, now, count }) {
       const { verified, renewals, sessions, timesEmptied, plan, bonus } = writer;
       const wasEmpty = plan !== null && planAt(plan, now()).credits + bonus === 0;
       const revoked = call.session < writer.revokedSessions;
+      const released = writer.requests.get(call.requestId)?.released;
       Object.assign(call, {
+        released,
         verified,
         renewals,
         sessions,

@@ -22,6 +22,7 @@ function confirmSwitch(stage, person) {
   const { quote } = person;
   stage.ask(person, { command: 'switch', quote }, 'switchPlan', {
     pricingId: quote.pricingId,
+    subscriptionId: quote.subscriptionId,
     quotedAt: quote.quotedAt,
   });
 }
