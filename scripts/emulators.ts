@@ -40,6 +40,8 @@ async function configure(host: string, method: string, path: string, body: unkno
     method,
     headers: { 'content-type': 'application/json', authorization: 'Bearer owner' },
     body: JSON.stringify(body),
+  }).catch((cause: unknown) => {
+    throw new Error(`No emulator answers at ${host}.`, { cause });
   });
   if (!response.ok) throw new Error(`The emulator at ${host} refused its set-up: ${await response.text()}`);
 }
