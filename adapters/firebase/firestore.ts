@@ -79,7 +79,8 @@ export function firestoreDocuments({ app, firestoreSettings }: Connection): Docu
     });
   }
 
-  const write = (body: (transaction: Transaction) => void) => request(async (transaction) => void body(transaction));
+  const write = (body: (transaction: Transaction) => Transaction) =>
+    request(async (transaction) => void body(transaction));
 
   return {
     get: (collection, id) =>
