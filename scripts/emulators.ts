@@ -30,6 +30,8 @@ async function choosePorts(sitePort = 0): Promise<(name: Listener) => number> {
     await Promise.all(servers.map((server) => once(server, 'listening')));
     const ports = servers.map((server) => server.address()).map((at) => (typeof at === 'object' ? at?.port : 0));
     return (name) => ports[LISTENERS.indexOf(name)] ?? 0;
+  } catch (cause) {
+    throw new Error(`Port ${sitePort} is in use or not allowed. Set PORT to another.`, { cause });
   } finally {
     for (const server of servers) server.close();
   }
