@@ -1,5 +1,8 @@
 import { userInfo } from 'node:os';
+import { normalizeEmail } from '#core/domain/email.ts';
 import { formatMoney } from '#core/domain/format.ts';
+import { AppError, messageOf } from '#ports/errors.ts';
+import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import { toCsv } from './csv.ts';
 import type { AdminOptions, Operator } from './root.ts';
@@ -12,11 +15,17 @@ function planLines({ planName, status, credits, ...plan }: UserSubscription): st
   return labelled({
     Plan: `${planName} (${status})`,
     [plan.cancelAtPeriodEnd ? 'Pro ends' : 'Period ends']: minute(plan.currentPeriodEnd),
-    Credits: `${current} of ${limit}, until ${minute(nextResetDate)}`,
+    Credits: `${current} of ${limit}`,
+    'Refill due': minute(nextResetDate),
     'Add-on': credits.bonusCredits,
     Customer: plan.stripeCustomerId ?? 'none',
     Subscription: plan.stripeSubscriptionId ?? 'none',
   });
+}
+
+function entryLine({ timestamp, amount, description, metadata: { grantedBy } }: CreditEntry): string {
+  const signed = `${amount > 0 ? '+' : ''}${amount}`;
+  return `${minute(timestamp)} ${signed.padStart(7)}  ${description}${grantedBy ? ` (granted by ${grantedBy})` : ''}`;
 }
 
 export async function user({ admin }: Operator, options: AdminOptions, email: string) {
@@ -35,10 +44,7 @@ export async function user({ admin }: Operator, options: AdminOptions, email: st
     }),
     ...(plan ? planLines(plan) : ['This user has no plan yet. Free starts with their first visit.']),
     '',
-    ...recentEntries.map(
-      ({ timestamp, amount, description }) =>
-        `${minute(timestamp)} ${`${amount > 0 ? '+' : ''}${amount}`.padStart(7)}  ${description}`,
-    ),
+    ...recentEntries.map(entryLine),
   ]);
 }
 
@@ -52,7 +58,7 @@ export async function grant({ admin }: Operator, options: GrantOptions, email: s
     reason: options.reason,
     grantedBy: options.by ?? userInfo().username,
   });
-  printResult(options, summary, [`Granted ${credits}. ${email} now has ${summary.bonusCredits} add-on credits.`]);
+  printResult(options, summary, [`Granted ${Number(credits)} to ${email}. Add-on credits: ${summary.bonusCredits}.`]);
 }
 
 export async function resync({ admin }: Operator, options: AdminOptions, email: string) {
@@ -68,15 +74,25 @@ export async function deleteUser({ admin, where }: Operator, options: AdminOptio
   const { plan } = await admin.describeUser(email);
   const losses = plan ? `, with its ${plan.planName} plan and ${plan.credits.totalAvailable} credits` : '';
   await confirm(options, `This deletes the account of ${email} from ${where}${losses}. It cannot be undone.`);
-  printResult(options, await admin.deleteUser(email), [`Deleted ${email}.`]);
+  const deleted = await admin.deleteUser(email).catch(async (error: unknown) => {
+    const after = await admin.describeUser(email).catch(() => null);
+    if (!after?.beingDeleted) throw error;
+    const state = 'The deletion has begun and was cut short. The sweep will finish it, or you can run this again.';
+    throw new AppError('unavailable', `${state} The cause: ${messageOf(error)}`, { cause: error });
+  });
+  printResult(options, deleted, [`Deleted ${email}.`]);
 }
 
-export async function audit({ admin }: Operator, options: AdminOptions) {
+export async function audit({ admin, emailOf }: Operator, options: AdminOptions) {
   const progress = progressPrinter();
   const report = await admin.audit(({ accounts }) => progress(`Checked ${accounts}…`));
-  const { accounts, mismatches } = report;
-  printResult(options, report, [
-    ...mismatches.map(({ uid, problem }) => `${uid}  ${problem}`),
+  const { accounts } = report;
+  const mismatches = [];
+  // The other commands take an address. A failed look-up must not lose the report.
+  for (const found of report.mismatches)
+    mismatches.push({ ...found, email: await emailOf(found.uid).catch(() => null) });
+  printResult(options, { accounts, mismatches }, [
+    ...mismatches.map(({ uid, email, problem }) => `${email ?? uid}  ${problem}`),
     ...labelled({ Accounts: accounts, Mismatches: mismatches.length }),
   ]);
   if (mismatches.length > 0) process.exitCode = 1;
@@ -84,11 +100,14 @@ export async function audit({ admin }: Operator, options: AdminOptions) {
 
 export async function waitlist({ admin, where }: Operator, options: AdminOptions & { remove?: string }) {
   const { remove: email } = options;
+  const entries = await admin.listWaitlist();
   if (email !== undefined) {
+    if (!entries.some((entry) => entry.email === normalizeEmail(email))) {
+      throw new AppError('not-found', `${email} is not on the waitlist.`);
+    }
     await confirm(options, `This takes ${email} off the waitlist in ${where}.`);
     return printResult(options, await admin.removeFromWaitlist(email), [`Removed ${email}.`]);
   }
-  const entries = await admin.listWaitlist();
   if (options.json) return printResult(options, entries, []);
   const rows = entries.map((entry) =>
     [entry.email, entry.createdAt.toISOString(), entry.source, entry.params, entry.referrer ?? ''].map(printable),

@@ -1,5 +1,5 @@
 /** A spreadsheet runs a cell that starts like a formula, quoted or not. A leading apostrophe makes it text. */
-const defuse = (text: string) => (/^[\s\p{C}]*[=+\-@＝＋－＠]/u.test(text) ? `'${text}` : text);
+const defuse = (text: string) => (/^[\s\p{C}"]*[=+\-@＝＋－＠]/u.test(text) ? `'${text}` : text);
 
 // Where a spreadsheet splits on another separator it ignores our quotes, so what follows one starts a cell too.
 const cell = (text: string) =>

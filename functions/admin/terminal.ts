@@ -20,6 +20,7 @@ export async function confirm({ yes }: AdminOptions, question: string): Promise<
   const lines = createInterface({ input: process.stdin });
   const answer = await lines[Symbol.asyncIterator]().next();
   lines.close();
+  if (answer.done || !process.stdin.isTTY) process.stderr.write('\n');
   if (!answer.done && answer.value.trim().toLowerCase() === 'yes') return;
   throw new AppError('cancelled', 'Nothing was changed. Add --yes to go on without being asked.');
 }

@@ -4,7 +4,7 @@ import type { AdminOptions, Operator } from '../admin/root.ts';
 import { projectOption } from './project-option.ts';
 
 const HELP = `
-With --project, it uses this machine's Google credentials and STRIPE_SECRET_KEY.
+With --project, it uses your Google credentials and STRIPE_SECRET_KEY.
 Without, it works on the local backend's DATA_DIR, whether or not the server is running.
 
 Exit codes: 0 done, 1 failed, declined, or the audit found a mismatch.`;
@@ -39,7 +39,7 @@ export function registerAdmin(program: Command): void {
   onAction(
     command('grant <email> <credits>', 'give add-on credits, which never expire')
       .requiredOption('--reason <text>', 'what the user reads in their credit history')
-      .option('--by <name>', 'who is recorded as making it (default: your user name on this machine)'),
+      .option('--by <name>', 'who is recorded as making it (default: your login name)'),
     (all) => all.grant,
   );
   onAction(command('resync <email>', 'fetch the user’s billing from the provider again'), (all) => all.resync);

@@ -68,7 +68,7 @@ async function checkStripe(target: Target): Promise<Check[]> {
     return [{ subject: 'Stripe’s key', miss: { problem: 'is missing or unfit', fix: messageOf(error) } }];
   }
   return checkAccount(stripe, target).catch((error: unknown) => {
-    const fix = 'Check STRIPE_SECRET_KEY and this machine’s connection.';
+    const fix = 'Check STRIPE_SECRET_KEY and your connection.';
     return [{ subject: 'Stripe', miss: { problem: `cannot be read: ${explain(error)}`, fix } }];
   });
 }

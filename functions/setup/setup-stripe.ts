@@ -1,3 +1,4 @@
+import type Stripe from 'stripe';
 import { inspectCatalogue, inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
 import { explain } from '#adapters/stripe/errors.ts';
 import { catalogue } from '#core/domain/plans.ts';
@@ -19,7 +20,7 @@ async function repairAll(findings: Finding[]): Promise<number> {
   return findings.filter((finding) => 'repair' in finding).length;
 }
 
-async function setUpWebhook(stripe: Parameters<typeof inspectWebhook>[0], target: Target): Promise<number> {
+async function setUpWebhook(stripe: Stripe, target: Target): Promise<number> {
   const { projectId } = target.settings[target.name];
   if (isPlaceholder(target, 'projectId')) {
     console.log(`note    No webhook, since ${target.name}.projectId is not set. "npm start" needs none.`);

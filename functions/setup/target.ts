@@ -14,7 +14,7 @@ export const isPlaceholder = ({ settings, name }: Target, setting: 'projectId' |
   placeholderSettings(settings).includes(`${name}.${setting}`);
 
 /** Refuses a test key for a live site and the reverse: neither could open a checkout that the site can show. */
-export function openStripe(target: Target) {
+export function readStripeKey(target: Target) {
   const { settings, name, env } = target;
   const secretKey = env.STRIPE_SECRET_KEY?.trim() ?? '';
   const mode = /^[rs]k_(test|live)_\w+$/.exec(secretKey)?.[1];
@@ -30,5 +30,10 @@ export function openStripe(target: Target) {
       `STRIPE_SECRET_KEY is a ${mode} key and ${name}.stripePublishableKey is not. Use its twin, or another --project.`,
     );
   }
-  return { mode, stripe: connectStripe({ secretKey, apiUrl: env.STRIPE_API_URL }) };
+  return { mode, secretKey };
+}
+
+export function openStripe(target: Target) {
+  const { mode, secretKey } = readStripeKey(target);
+  return { mode, stripe: connectStripe({ secretKey, apiUrl: target.env.STRIPE_API_URL }) };
 }

@@ -1,14 +1,15 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { memoryTokens } from '#adapters/memory/module.ts';
 import { tokens } from '#adapters/tokens.ts';
+import { readBooks } from '#core/server/accounts/books.ts';
 import { toCsv } from '#functions/admin/csv.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
-import { creditEntries } from '#ports/collections.ts';
+import { bookkeeping, creditEntries } from '#ports/collections.ts';
 import { put } from '#tests/server/steps.ts';
-import { runCli } from '#tests/support/child-run.ts';
+import { freePort, runCli } from '#tests/support/child-run.ts';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'cold-open-admin-'));
 const { container, close } = openLocalBackend({ dataDir, env: {} });
@@ -39,10 +40,10 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
       '--by',
       'support',
     );
-    expect(granted).toMatchObject({ code: 0, stdout: expect.stringContaining('25 add-on credits') });
+    expect(granted).toMatchObject({ code: 0, stdout: expect.stringContaining('Add-on credits: 25') });
 
     const { stdout } = await admin('user', 'mara@example.com');
-    expect(stdout).toMatch(/Plan: +Free[^]*Add-on: +25[^]*\+25 {2}Sorry for the outage/);
+    expect(stdout).toMatch(/Plan: +Free[^]*Add-on: +25[^]*\+25 {2}Sorry for the outage \(granted by support\)/);
     expect(stdout).not.toContain('\u001B');
     const { creditHistory } = JSON.parse((await admin('export', 'mara@example.com')).stdout);
     expect(creditHistory).toContainEqual(expect.objectContaining({ amount: 25, metadata: { grantedBy: 'support' } }));
@@ -87,21 +88,59 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
     ]);
     const remove = () => admin('waitlist', '--remove', 'ada@example.com', '--yes', '--json');
     expect(JSON.parse((await remove()).stdout)).toEqual({ removed: 2 });
-    expect(await remove()).toMatchObject({ code: 1 });
+    expect(await admin('waitlist', '--remove', 'ada@example.com')).toMatchObject({
+      code: 1,
+      stderr: 'error: ada@example.com is not on the waitlist.\n',
+    });
   });
 
   it('exits non-zero when the audit finds a mismatch', async () => {
     expect(await admin('audit')).toMatchObject({ code: 0 });
     expect((await admin('stats')).stdout).toMatch(/MRR: +\$0\.00/);
     await put({ store }, 'user_subscriptions', 'damaged', {});
-    expect(await admin('audit')).toMatchObject({ code: 1, stdout: expect.stringMatching(/Mismatches: +1/) });
+    await put({ store }, 'user_subscriptions', addUser('noor@example.com').uid, {});
+    const { code, stdout } = await admin('audit');
+    expect(code).toBe(1);
+    for (const line of [/^damaged {2}Could not/m, /^noor@example.com {2}Could not/m, /Mismatches: +2/]) {
+      expect(stdout).toMatch(line);
+    }
+  });
+
+  it('says that a deletion which was cut short goes on', async () => {
+    const { uid } = addUser('cut@example.com');
+    await put({ store }, bookkeeping.path, uid, { ...(await readBooks(store, uid)), customerIds: ['cus_unknown'] });
+    expect(await admin('delete', 'cut@example.com', '--yes')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('The sweep will finish it'),
+    });
+  });
+
+  it.each([
+    ['that is not set', {}, 'production.projectId is not set'],
+    ['with the other mode’s key', { projectId: 'slate', stripePublishableKey: 'pk_live_1' }, 'is a test key'],
+  ])('refuses a project %s', async (_, production, reason) => {
+    const SETTINGS_FILE = join(dataDir, 'settings.json');
+    writeFileSync(SETTINGS_FILE, JSON.stringify({ production }));
+    const env = {
+      SETTINGS_FILE,
+      STRIPE_SECRET_KEY: 'sk_test_1',
+      FIRESTORE_EMULATOR_HOST: '',
+      // The command's first call is a look-up of the user, which must stay on loopback should the refusal break.
+      FIREBASE_AUTH_EMULATOR_HOST: `127.0.0.1:${await freePort()}`,
+      METADATA_SERVER_DETECTION: 'none',
+    };
+    const { code, stderr } = await runCli(['admin', '--project', 'production', 'user', 'a@example.com'], env).finished;
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(reason) });
   });
 
   it('does not make a database where there is none', async () => {
-    const missing = join(dataDir, 'missing');
-    const { code, stderr } = await runCli(['admin', 'stats'], { DATA_DIR: missing }).finished;
-    expect({ code, made: existsSync(missing) }).toEqual({ code: 1, made: false });
-    expect(stderr).toContain('There is no data in');
+    const empty = join(dataDir, 'empty');
+    mkdirSync(empty);
+    for (const DATA_DIR of [empty, join(empty, 'missing')]) {
+      const { code, stderr } = await runCli(['admin', 'audit'], { DATA_DIR }).finished;
+      expect({ code, made: readdirSync(empty) }).toEqual({ code: 1, made: [] });
+      expect(stderr).toContain('There is no data in');
+    }
   });
 });
 
@@ -109,6 +148,7 @@ describe('CSV', () => {
   it.each([
     ['@SUM(A1)', `"'@SUM(A1)"`],
     [' -2', `"' -2"`],
+    ['a;"=1', `"a;'""=1"`],
     ['a;=1', `"a;'=1"`],
     ['say "hi",\nthen', '"say ""hi"",\nthen"'],
   ])('keeps %j as text', (text, cell) => expect(toCsv([[text]])).toBe(`${cell}\r\n`));
