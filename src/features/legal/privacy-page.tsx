@@ -80,8 +80,8 @@ const CLAUSES: Clause[] = [
     body: (
       <ul>
         <li>
-          <strong>Your profile,</strong> to sign you in: your e-mail address, name and photo link, how you sign in, and
-          when the profile was created and changed.
+          <strong>Your profile,</strong> to sign you in: your e-mail address, name and photo link, how you sign in, a
+          hash of your password if you have one, and when the profile was created and changed.
         </li>
         <li>
           <strong>Your plan and credits,</strong> to give you what you paid for: your subscription, your balances, your
@@ -104,6 +104,9 @@ const CLAUSES: Clause[] = [
           <strong>Counts of your recent requests,</strong> to limit abuse.
         </li>
         <li>
+          <strong>Server logs,</strong> to find faults. They can hold your IP address and your user ID.
+        </li>
+        <li>
           <strong>Your waitlist entry,</strong> if you join: your e-mail address, the time, the page’s address and
           query, and the page that referred you.
         </li>
@@ -117,7 +120,7 @@ const CLAUSES: Clause[] = [
       <p>
         This site keeps your sign-in, your choice of light or dark, whether you skip the waitlist, and whether you have
         seen a one-time notice in your browser’s storage. Signing out removes the sign-in. Clearing the site’s data
-        removes all of it.
+        removes all of it. At checkout, Stripe sets its own cookies to prevent fraud.
       </p>
     ),
   },
@@ -172,9 +175,9 @@ const CLAUSES: Clause[] = [
           <li>A one-way hash of your e-mail address, for the one-trial rule. It does not contain the address.</li>
         </ul>
         <p>
-          A note that the account was deleted stays for one day, so that nothing still under way can bring it back. The
-          scripts on your computer are not touched. For the telemetry ID, or to leave the waitlist without deleting an
-          account, write to us.
+          A note that the account was deleted stays for one day, so that nothing still under way can bring it back.
+          Copies in backups and server logs expire within 30 days. The scripts on your computer are not touched. For the
+          telemetry ID, or to leave the waitlist without deleting an account, write to us.
         </p>
       </>
     ),
