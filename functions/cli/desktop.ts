@@ -1,11 +1,12 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { hasCode, type ErrorCode } from '#ports/errors.ts';
 import { Task } from '#ports/records/account.ts';
 import type { DesktopOptions } from '../desktop/backends.ts';
 import type * as commands from '../desktop/commands.ts';
 import type { Desktop } from '../desktop/root.ts';
+import { parseOrigin } from './parse-origin.ts';
 
 const EXIT = { failed: 1, notSignedIn: 3, outOfCredits: 4 };
 const SESSION_ENDED: ErrorCode[] = ['unauthenticated', 'auth/user-token-expired', 'auth/user-disabled'];
@@ -16,12 +17,6 @@ const DEFAULT_SESSION_FILE = join(
   'cold-open',
   'desktop.json',
 );
-
-function parseOrigin(typed: string): string {
-  const url = URL.parse(typed);
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url.origin;
-  throw new InvalidArgumentError('Expected an address such as http://localhost:4173.');
-}
 
 function fail(message: string, exitCode: number) {
   console.error(`error: ${message}`);

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { parseOrigin } from './parse-origin.ts';
 
 const ENVIRONMENT_HELP = `
 Environment:
@@ -9,12 +10,6 @@ Environment:
   STRIPE_SECRET_KEY       a test key, to use Stripe in place of sandbox payments
   STRIPE_PUBLISHABLE_KEY  its publishable key
   STRIPE_WEBHOOK_SECRET   the secret that "stripe listen" prints`;
-
-function parseOrigin(text: string): string {
-  const url = URL.parse(text);
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url.origin;
-  throw new InvalidArgumentError('Expected an address such as http://localhost:5173.');
-}
 
 async function serve({ site, origin: publicOrigin }: { site?: string; origin?: string }): Promise<void> {
   const { startLocalServer } = await import('../local/local-server.ts');

@@ -4,23 +4,13 @@ import { useAction } from '#src/app/use-action.ts';
 import { brand } from '#src/settings.ts';
 import { Outcome } from '../auth/parts/form.tsx';
 import { Actions, Panel } from '../profile/parts/panel.tsx';
+import { saveFile } from './save-file.ts';
 
 const FILE_NAME = `${brand.suiteName.toLowerCase().replaceAll(' ', '-')}-data.json`;
 
-// Safari reads the file some time after the click.
-const KEEP_FILE_MS = 60_000;
-
-function saveFile(json: string) {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
-  link.download = FILE_NAME;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MS);
-}
-
 export function DataPanel() {
   const { exportMyData } = useUseCases();
-  const download = useAction(async () => saveFile(await exportMyData()));
+  const download = useAction(async () => saveFile(FILE_NAME, await exportMyData(), 'application/json'));
   return (
     <Panel title="Your data">
       <p>

@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react';
 import { readScriptFile } from '#core/domain/fountain/read-script-file.ts';
+import { saveFile } from '../settings/save-file.ts';
 import type { Spot } from './preview.tsx';
 import { SAMPLE } from './sample.ts';
 
@@ -69,14 +70,8 @@ export function useDraft() {
     editor.current?.focus();
   }
 
-  function save() {
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(new Blob([kept.text], { type: 'application/octet-stream' }));
-    link.download = `${kept.fileName.replace(/\.[^.]*$/, '')}.fountain`;
-    link.click();
-    // Safari reads the address after the click has returned.
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  }
+  const save = () =>
+    saveFile(`${kept.fileName.replace(/\.[^.]*$/, '')}.fountain`, kept.text, 'application/octet-stream');
 
   return { editor, initialText, view, setView, outcome, follow, open, bringBack, save };
 }
