@@ -84,7 +84,7 @@ const CLAUSES: Clause[] = [
     title: 'Your account',
     body: (
       <p>
-        You sign in with Google, Apple, or an e-mail address and password. Keep your password and your authentication
+        You sign in with Google, Apple, or an email address and password. Keep your password and your authentication
         token to yourself: either one opens your account. You can delete your account in{' '}
         <Link to={paths.settings}>Settings</Link>. That ends any subscription at once, and your remaining credits are
         lost.
@@ -130,9 +130,9 @@ const CLAUSES: Clause[] = [
     title: 'The trial',
     body: (
       <p>
-        The Pro trial lasts {TRIAL_DAYS} days and starts once your e-mail address is verified. It has all models, and{' '}
+        The Pro trial lasts {TRIAL_DAYS} days and starts once your email address is verified. It has all models, and{' '}
         {TIER_CREDITS.trial} credits in place of the free {TIER_CREDITS.free}. It needs no card and never turns into a
-        paid plan by itself: when it ends, you are on Free. There is one trial for each e-mail address.
+        paid plan by itself: when it ends, you are on Free. There is one trial for each email address.
       </p>
     ),
   },
@@ -149,7 +149,7 @@ const CLAUSES: Clause[] = [
           We ask for your consent at checkout, and record its wording and time. A card payment provider handles the
           payment.
         </p>
-        <p>We e-mail you 30 days before an annual renewal, and once a year if you pay monthly.</p>
+        <p>We email you 30 days before an annual renewal, and once a year if you pay monthly.</p>
         <p>
           A switch to annual billing starts at once, for a prorated charge that you see first. A switch to monthly
           starts when the paid year ends.

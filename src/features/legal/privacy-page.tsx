@@ -80,7 +80,7 @@ const CLAUSES: Clause[] = [
     body: (
       <ul>
         <li>
-          <strong>Your profile,</strong> to sign you in: your e-mail address, name and photo link, how you sign in, a
+          <strong>Your profile,</strong> to sign you in: your email address, name and photo link, how you sign in, a
           hash of your password if you have one, and when the profile was created and changed.
         </li>
         <li>
@@ -91,11 +91,11 @@ const CLAUSES: Clause[] = [
           <strong>Your consent to automatic renewal,</strong> with its wording and time.
         </li>
         <li>
-          <strong>The e-mails we send you</strong> about purchases, cancellations, failed payments, renewals and the end
+          <strong>The emails we send you</strong> about purchases, cancellations, failed payments, renewals and the end
           of your trial.
         </li>
         <li>
-          <strong>A one-way hash of your e-mail address,</strong> so that each address gets one trial.
+          <strong>A one-way hash of your email address,</strong> so that each address gets one trial.
         </li>
         <li>
           <strong>Desktop sign-in attempts,</strong> which expire within minutes and are then deleted.
@@ -107,8 +107,8 @@ const CLAUSES: Clause[] = [
           <strong>Server logs,</strong> to find faults. They can hold your IP address and your user ID.
         </li>
         <li>
-          <strong>Your waitlist entry,</strong> if you join: your e-mail address, the time, the page’s address and
-          query, and the page that referred you.
+          <strong>Your waitlist entry,</strong> if you join: your email address, the time, the page’s address and query,
+          and the page that referred you.
         </li>
       </ul>
     ),
@@ -136,11 +136,11 @@ const CLAUSES: Clause[] = [
           <strong>Stripe</strong> takes payments. Your card details go to Stripe and never reach our servers.
         </li>
         <li>
-          <strong>Google or Apple,</strong> if you sign in with them, share your e-mail address, name and any photo with
+          <strong>Google or Apple,</strong> if you sign in with them, share your email address, name and any photo with
           us.
         </li>
         <li>
-          <strong>A mail provider</strong> delivers our e-mails to you.
+          <strong>A mail provider</strong> delivers our emails to you.
         </li>
         <li>
           <strong>Language-model providers</strong> answer your requests to {assistantName}.
@@ -172,7 +172,7 @@ const CLAUSES: Clause[] = [
         <ul>
           <li>Payment records.</li>
           <li>Consent records for automatic renewal, which are kept for at least three years.</li>
-          <li>A one-way hash of your e-mail address, for the one-trial rule. It does not contain the address.</li>
+          <li>A one-way hash of your email address, for the one-trial rule. It does not contain the address.</li>
         </ul>
         <p>
           A note that the account was deleted stays for one day, so that nothing still under way can bring it back.

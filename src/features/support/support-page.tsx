@@ -37,7 +37,7 @@ const TOPICS = [
         question: 'I forgot my password.',
         answer: (
           <p>
-            <Link to={paths.forgotPassword}>Ask for a reset e-mail</Link>. If you signed up with Google or Apple, use
+            <Link to={paths.forgotPassword}>Ask for a reset email</Link>. If you signed up with Google or Apple, use
             that button on the sign-in page instead.
           </p>
         ),
@@ -55,7 +55,7 @@ const TOPICS = [
         question: 'My trial has not started.',
         answer: (
           <p>
-            The {TRIAL_DAYS}-day trial starts once your e-mail address is verified. You can send the verification e-mail
+            The {TRIAL_DAYS}-day trial starts once your email address is verified. You can send the verification email
             again from <Link to={paths.settings}>Settings</Link>. Each address gets one trial.
           </p>
         ),

@@ -31,7 +31,7 @@ const TERMS = {
     'Delete account',
     'Payment records',
     'kept for at least three years',
-    'one-way hash of your e-mail address, for the one-trial rule',
+    'one-way hash of your email address, for the one-trial rule',
   ],
 };
 
