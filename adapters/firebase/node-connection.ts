@@ -5,7 +5,7 @@ import type { Project } from '#ports/settings.ts';
 import { connect, type Connection } from './connection.ts';
 
 /** Where a sign-in lasts from one run to the next. Web Storage has this shape. */
-export type SessionStorage = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
+type SessionStorage = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
 
 const SESSION_KEY = 'firebase-session';
 

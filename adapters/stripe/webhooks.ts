@@ -36,7 +36,7 @@ const EventIds = v.object({
   }),
 });
 
-export interface SignedEvent {
+interface SignedEvent {
   rawBody: string;
   signature: string;
   secret: string | null;

@@ -9,7 +9,7 @@ import { placeholderSettings } from '#ports/settings.ts';
 import { webhookUrl } from '../cloud/addresses.ts';
 import { isPlaceholder, openStripe, type Target } from './target.ts';
 
-export interface Check {
+interface Check {
   subject: string;
   miss: { problem: string; fix: string } | null;
 }

@@ -1,14 +1,14 @@
 import type { ScriptElement, Speech } from './elements.ts';
 import { withoutEmphasis } from './emphasis.ts';
 
-export interface Scene {
+interface Scene {
   heading: string;
   /** The writer's own number, or else the scene's place in the script. */
   number: string;
   line: number;
 }
 
-export interface Character {
+interface Character {
   name: string;
   speeches: number;
 }
