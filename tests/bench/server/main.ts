@@ -5,7 +5,17 @@ import { join, resolve } from 'node:path';
 import { messageOf } from '#ports/errors.ts';
 import type { Trial } from './trial.ts';
 
-const TRIALS = ['race', 'race-firestore', 'kills', 'throughput', 'history', 'spend-cost', 'page-cost', 'cold-start'];
+const TRIALS = [
+  'race',
+  'race-firestore',
+  'kills',
+  'throughput',
+  'history',
+  'spend-cost',
+  'page-cost',
+  'background-cost',
+  'cold-start',
+];
 const TRIAL_LIMIT_MS = 15 * 60_000;
 
 const named = process.argv.slice(2);
