@@ -64,7 +64,7 @@ export async function status(desktop: Desktop, { json }: { json?: boolean }) {
     graceEndsAt && `A payment failed. Update the card by ${formatDate(graceEndsAt)}.`,
     included.length > 0 && `Includes: ${included.join(', ')}`,
     describeCredits(creditSummary),
-    `Next refill: ${formatDate(creditSummary.nextResetDate)}`,
+    `Next refill: ${graceEndsAt ? 'once the renewal is paid' : formatDate(creditSummary.nextResetDate)}`,
   ];
   console.log(lines.filter(Boolean).join('\n'));
 }

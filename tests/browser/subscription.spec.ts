@@ -1,4 +1,4 @@
-import { button, signUp, verifyEmail } from './steps/auth.ts';
+import { button, signInDesktop, signUp, verifyEmail } from './steps/auth.ts';
 import {
   anyHeading,
   buyPack,
@@ -7,6 +7,7 @@ import {
   clickIntoNewTab,
   figure,
   GOOD_CARD,
+  hold,
   openProfilePage,
   openWithGateway,
   rows,
@@ -62,6 +63,26 @@ test('cancelling asks first, lasts to the end of the period, keeps add-on credit
   await expect(button(page, 'Buy 100 credits')).toBeHidden();
 });
 
+test('the second half of a double click does not confirm a cancellation', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email);
+  await button(page, 'Cancel subscription').click();
+  await button(page, 'Confirm cancellation').hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button(page, 'Keep Pro').click();
+  await page.reload();
+  await expect(page.getByText('renews automatically on')).toBeVisible();
+});
+
+test('the annual price stays on one line on a phone', async ({ page, email }) => {
+  await signUpAndBuyPro(page, email, 'pro-annual');
+  for (const width of [320, 360, 375, 390]) {
+    await page.setViewportSize({ width, height: 740 });
+    const [price, credits] = await Promise.all(['Price', 'Credits'].map((label) => figure(page, label).boundingBox()));
+    expect(price.height, `at ${width} px`).toBeCloseTo(credits.height);
+  }
+});
+
 test('a cancellation in the portal shows as pending, and renewing here clears it', async ({ page, email }) => {
   await signUpAndBuyPro(page, email);
   await openProfilePage(page, 'Billing');
@@ -76,6 +97,27 @@ test('a cancellation in the portal shows as pending, and renewing here clears it
   await expect(page.getByText('Pending cancellation')).toBeVisible();
   await button(page, 'Renew subscription').click();
   await expect(page.getByText('renews automatically on')).toBeVisible();
+});
+
+test('a change in another tab leaves no dialog or confirmation that contradicts it', async ({
+  page,
+  context,
+  email,
+}) => {
+  await signUpAndBuyPro(page, email);
+  const other = await context.newPage();
+  await other.goto('/profile/subscriptions');
+  await button(other, 'Cancel subscription').click();
+
+  await cancelSubscription(page);
+  await expect(page.locator('[data-tone="success"]')).toContainText('is cancelled');
+  await expect(other.getByRole('dialog')).toBeHidden();
+
+  await button(other, 'Renew subscription').click();
+  await expect(page.getByText('renews automatically on')).toBeVisible();
+  await expect(page.locator('[data-tone="success"]', { hasText: 'is cancelled' })).toBeHidden();
+  await expect(other.locator('[data-tone="success"]')).toBeVisible();
+  await expect(other.getByRole('dialog')).toBeHidden();
 });
 
 test('a failed renewal leads to the card update, and paying brings the refill', async ({ page, backend, email }) => {
@@ -102,11 +144,13 @@ test('a failed renewal leads to the card update, and paying brings the refill', 
   await expect(figure(page, 'Plan credits')).toHaveText('250');
 });
 
-test('a renewal that stays unpaid ends on Free', async ({ page, backend, email }) => {
+test('a renewal that stays unpaid ends on Free', async ({ page, backend, desktop, email }) => {
   await signUpAndBuyPro(page, email);
+  await signInDesktop(page, desktop);
   await backend.failNextRenewal(email);
   await backend.advanceBillingClock(32);
   await expect(page.getByText('Unless the renewal is paid, you move to Free')).toBeVisible();
+  expect((await desktop.run('status').finished).stdout).toContain('Next refill: once the renewal is paid');
   await backend.advanceBillingClock(7);
   await expect(anyHeading(page, 'Free')).toBeVisible();
   await expect(page.getByText('Your last payment failed')).toBeHidden();
@@ -153,11 +197,19 @@ test('switching to annual charges what was previewed, after consent, and grants 
   await expect(figure(page, 'Plan credits')).toHaveText('249');
 });
 
-test('a declined switch keeps the monthly plan and the tick', async ({ page, backend, email }) => {
+test('a declined switch is shown despite Escape, and keeps the monthly plan and the tick', async ({
+  page,
+  backend,
+  email,
+}) => {
   await signUpAndBuyPro(page, email);
   await backend.failNextRenewal(email);
   await button(page, 'Switch to annual').click();
+  const answer = await hold(page, /\/switchPlan$/);
   await confirmSwitch(page);
+  await expect(button(page, 'Not now')).toBeDisabled();
+  for (let press = 0; press < 3; press++) await page.keyboard.press('Escape');
+  answer();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('declined');
   await expect(page.getByRole('checkbox')).toBeChecked();
   await button(page, 'Not now').click();

@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { TIER_CREDITS } from '#core/domain/plans.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { VerifyEmailNotice } from '../../auth/verify-email-notice.tsx';
@@ -11,6 +10,7 @@ import { BillingCycle } from './billing-cycle.tsx';
 import { PlanSummary } from './plan-summary.tsx';
 import { Renewal } from './renewal.tsx';
 import { Upgrade } from './upgrade.tsx';
+import { useConfirmation } from './use-confirmation.ts';
 
 const ProPlan = ({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) => (
   <>
@@ -34,7 +34,7 @@ export function CurrentPlanPage() {
   const { value, retry: reload } = usePlan();
   const isPro = value?.userSubscription.planId === 'pro';
   const checkout = useCheckoutReturn(() => isPro);
-  const [confirmation, setConfirmation] = useState<string | null>(null);
+  const [confirmation, setConfirmation] = useConfirmation(value?.userSubscription);
 
   // The listener may be between connections, and the user's own change should not wait for it.
   function confirmChange(message: string) {

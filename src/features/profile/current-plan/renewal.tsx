@@ -29,6 +29,8 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
   }
 
   const close = () => setConfirming(false);
+  // Once it is cancelled elsewhere, "Keep Pro" would keep nothing.
+  if (confirming && cancelAtPeriodEnd && !cancel.busy) close();
   const error = cancelAtPeriodEnd ? renew.error : !confirming && cancel.error;
 
   return (
@@ -50,7 +52,7 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
       </Actions>
       {error && <Notice tone="error">{error}</Notice>}
       {confirming && (
-        <ConfirmDialog title="Cancel your subscription?" onClose={close}>
+        <ConfirmDialog title="Cancel your subscription?" busy={cancel.busy} onClose={close}>
           <p>
             {status === 'past_due'
               ? 'Your renewal has not been paid, so Pro ends now and you move to Free'
@@ -60,10 +62,11 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
           <p>Your scripts and your add-on credits stay yours.</p>
           {cancel.error && <Notice tone="error">{cancel.error}</Notice>}
           <Actions>
-            <Button variant="default" onClick={close}>
+            <Button variant="default" disabled={cancel.busy} onClick={close}>
               Keep Pro
             </Button>
-            <Button color="red" loading={cancel.busy} onClick={() => cancel.run()}>
+            {/* It can open under the pointer, between the two halves of a double click. */}
+            <Button color="red" loading={cancel.busy} onClick={({ detail: clicks }) => clicks < 2 && cancel.run()}>
               Confirm cancellation
             </Button>
           </Actions>

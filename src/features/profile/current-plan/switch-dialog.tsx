@@ -44,7 +44,7 @@ export function SwitchDialog({ pricingId, action, effect, onSwitched, onClose }:
   const charge = quote && quote.amountDueCents > 0 && formatMoney(quote.amountDueCents, quote.currency);
 
   return (
-    <ConfirmDialog title={`${action}?`} onClose={onClose}>
+    <ConfirmDialog title={`${action}?`} busy={confirm.busy} onClose={onClose}>
       <p>{effect}</p>
       <Loaded from={confirm.error ? { ...preview, error: null } : preview} waitingText="Working out the price…">
         {({ amountDueCents, currency, startsAt, consentWording }) => (
@@ -62,7 +62,7 @@ export function SwitchDialog({ pricingId, action, effect, onSwitched, onClose }:
       </Loaded>
       {confirm.error && <Notice tone="error">{confirm.error}</Notice>}
       <Actions>
-        <Button variant="default" onClick={onClose}>
+        <Button variant="default" disabled={confirm.busy} onClick={onClose}>
           Not now
         </Button>
         <Button disabled={!agreed} loading={confirm.busy} onClick={() => quote && confirm.run(quote)}>

@@ -3,13 +3,15 @@ import classes from './parts.module.css';
 
 interface ConfirmDialogProps {
   title: string;
+  /** What was confirmed is under way and cannot be called off, so the dialog stays to show how it ends. */
+  busy?: boolean;
   /** Escape was pressed. */
   onClose: () => void;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is rendered. Its first control gets the focus, so put the safe one first. */
-export function ConfirmDialog({ title, onClose, children }: ConfirmDialogProps) {
+export function ConfirmDialog({ title, busy = false, onClose, children }: ConfirmDialogProps) {
   const titleId = useId();
   const ref = useRef<HTMLDialogElement>(null);
 
@@ -21,7 +23,14 @@ export function ConfirmDialog({ title, onClose, children }: ConfirmDialogProps) 
   }, []);
 
   return (
-    <dialog ref={ref} aria-labelledby={titleId} className={classes.dialog} onCancel={onClose}>
+    <dialog
+      ref={ref}
+      aria-labelledby={titleId}
+      className={classes.dialog}
+      onCancel={(event) => (busy ? event.preventDefault() : onClose())}
+      // A browser lets a second Escape close it all the same.
+      onClose={() => busy && ref.current?.showModal()}
+    >
       <div className={classes.panel}>
         <h2 id={titleId}>{title}</h2>
         {children}

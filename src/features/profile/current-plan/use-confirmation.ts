@@ -1,0 +1,16 @@
+import { useState } from 'react';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
+
+const termsOf = ({ status, cancelAtPeriodEnd, billingCycle, nextBillingCycle }: UserSubscription) =>
+  [status, cancelAtPeriodEnd, billingCycle, nextBillingCycle].join();
+
+/** The server's word on the user's own change. It lasts until a later change, in another tab say, makes it untrue. */
+export function useConfirmation(subscription: UserSubscription | undefined) {
+  const terms = subscription && termsOf(subscription);
+  const [shown, setShown] = useState<{ message: string; terms: typeof terms; applied: boolean } | null>(null);
+
+  // The first change of terms since the click is the one that the message is about.
+  if (shown && shown.terms !== terms) setShown(shown.applied ? null : { ...shown, terms, applied: true });
+
+  return [shown?.message, (message: string) => setShown({ message, terms, applied: false })] as const;
+}
