@@ -3,7 +3,8 @@ import type { ProjectName } from '#core/domain/hosts.ts';
 import { projectOption } from './project-option.ts';
 
 const HELP = `
-It uses STRIPE_SECRET_KEY and your Google credentials. It opens one checkout and expires it at once.
+It uses STRIPE_SECRET_KEY and your Google credentials, which must impersonate the functions' service account.
+It opens one checkout and expires it at once.
 
 Exit codes: 0 all is well, 1 something needs fixing.`;
 

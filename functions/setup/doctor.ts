@@ -18,9 +18,10 @@ interface Check {
 const PROBE_UID = 'cold-open-doctor';
 
 const MINTING_FIX =
-  'Enable the IAM Service Account Credentials API, and give the functions’ service account the role Service Account ' +
-  'Token Creator on itself. To check as that account, first run: ' +
-  'gcloud auth application-default login --impersonate-service-account <its address>';
+  'Only a service account can mint, so first run: ' +
+  'gcloud auth application-default login --impersonate-service-account <the functions’ account>. ' +
+  'Enable the IAM Service Account Credentials API, and give both yourself and that account the role Service Account ' +
+  'Token Creator on it.';
 
 async function attempt(subject: string, fix: string, work: () => Promise<unknown>): Promise<Check> {
   try {
