@@ -28,6 +28,17 @@ describe('billing mail', () => {
       'Your 100 add-on credits',
       'Your Cold Open Pro subscription is cancelled',
     ]);
+    expect(world.mailbox.list(user.email)[1].text).toContain('your payment of $4.99');
+  });
+
+  it('says when monthly billing takes over from a year, and at what price', async () => {
+    const { world, user, subscriptionId } = await givenSubscriber({}, 'pro-annual');
+    await liveDays(world, 1);
+    await user.call('switchPlan', { pricingId: 'pro-monthly', subscriptionId, quotedAt: world.clock.now() });
+    await world.server.deliverMail();
+    expect(world.mailbox.list(user.email)[0].text).toMatch(
+      /billing is monthly[^]*January 15, 2028 \(UTC\), at \$10.00 every month/,
+    );
   });
 
   it('tells of a failed payment once, through all its retries', async () => {

@@ -57,7 +57,7 @@ export const switchPlan =
     const atOnce = subscription.cycle === cycle || startsNow(subscription);
     const done = {
       success: true,
-      message: atOnce ? `You are on ${name}.` : `${name} starts when your paid year ends.`,
+      message: atOnce ? `You are on ${name}.` : 'Monthly billing starts when your paid year ends.',
     };
     // A retry after a lost answer ends here.
     if (isHeadedFor(subscription, cycle)) return done;

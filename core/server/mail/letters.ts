@@ -3,7 +3,7 @@ import type { ServerConfig } from '#ports/server/server-ports.ts';
 import { formatDate, formatMoney } from '../../domain/format.ts';
 import { graceEnd } from '../../domain/ledger/allowance.ts';
 import { paths } from '../../domain/paths.ts';
-import { PACK_CREDITS, planOf, TIER_CREDITS } from '../../domain/plans.ts';
+import { CURRENCY, PACK_CREDITS, planOf, TIER_CREDITS } from '../../domain/plans.ts';
 
 export interface Letter {
   subject: string;
@@ -15,7 +15,7 @@ const day = (date: Date) => `${formatDate(date, 'UTC')} (UTC)`;
 function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd }: Subscription): string {
   const plan = planOf(nextCycle ?? cycle);
   const price = formatMoney(nextCycle ? plan.amountCents : amountCents, currency);
-  return `It renews automatically as ${plan.name} on ${day(periodEnd)}, at ${price} every ${plan.interval}, until you cancel.`;
+  return `Your subscription renews automatically on ${day(periodEnd)}, at ${price} every ${plan.interval}, until you cancel.`;
 }
 
 /** The words of every mail that billing sends. */
@@ -36,17 +36,20 @@ export function letters({ brand, origins: [site] }: ServerConfig) {
         renewalTerms(subscription),
         howToCancel,
       ),
-    packBought: () =>
+    packBought: (amountCents: number) =>
       letter(
         `Your ${PACK_CREDITS} add-on credits`,
-        `Thank you. ${PACK_CREDITS} credits have been added to your account. They never expire, and are used after your plan credits.`,
+        `Thank you for your payment of ${formatMoney(amountCents, CURRENCY)}. ${PACK_CREDITS} credits have been added to your account. They never expire, and are used after your plan credits.`,
         `Your receipt is in your credit history:\n${site}${paths.creditHistory}`,
       ),
     termsChanged: (subscription: Subscription) =>
       letter(
         `Your ${pro} subscription has changed`,
-        `You are on ${planOf(subscription.cycle).name}.`,
+        subscription.nextCycle
+          ? `You keep ${planOf(subscription.cycle).name} until your paid year ends. After that, billing is monthly.`
+          : `You are on ${planOf(subscription.cycle).name}, with ${subscription.cycle} billing.`,
         renewalTerms(subscription),
+        `Your invoices show every amount that has been charged:\n${site}${paths.billing}`,
         howToCancel,
       ),
     cancelled: (endsAt: Date) =>
@@ -82,7 +85,7 @@ export function letters({ brand, origins: [site] }: ServerConfig) {
     anniversary: (subscription: Subscription) =>
       letter(
         `A yearly reminder of your ${pro} subscription`,
-        `You have a subscription to ${pro}. ${renewalTerms(subscription)}`,
+        `You subscribe to ${pro}. ${renewalTerms(subscription)}`,
         howToCancel,
       ),
   };

@@ -72,7 +72,9 @@ export function prepareMail(
   const latestChange = entryIds.subscriptionChange(account.subscriptionChanges);
   const dueReminders = remindersFor(account, now).filter(({ dueAt }) => dueAt <= now);
   return prepareIfAbsent(transaction, mailQueue, [
-    ...entries.flatMap(({ id, data }) => queued(id, data.type === 'credit_purchase' ? write.packBought() : null)),
+    ...entries.flatMap(({ id, data }) =>
+      queued(id, data.type === 'credit_purchase' ? write.packBought(Number(data.metadata.amountCents)) : null),
+    ),
     ...news.flatMap(([kind, letter]) => queued(`${latestChange}-${kind}`, letter)),
     ...dueReminders.flatMap((reminder) => queued(reminder.fact, letterForReminder(write, reminder))),
   ]);
