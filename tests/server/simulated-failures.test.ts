@@ -53,6 +53,20 @@ describe('a deletion that has to wait for the provider', () => {
     expect(refundable(world)).toEqual([1000, 0]);
   });
 
+  it('does not refund both of two subscriptions when the older is paid meanwhile', async () => {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap });
+    const user = world.newUser();
+    world.sandbox.payCheckout(await openCheckout(user), { settleLater: true });
+    await subscribe(world, user);
+    ports.once('payments', outage);
+    await user.call('deleteUserAccount', { confirm: true });
+    world.clock.advance(MINUTE_MS);
+    world.sandbox.settleCheckout(world.sandbox.customers()[0].checkouts[0].id);
+    await liveDays(world, 1);
+    expect(refundable(world)).toEqual([1000, 0]);
+  });
+
   it('refunds a renewal that lands just before the customer is deleted', async () => {
     const { world, user, ports, recover } = await givenProviderDown();
     recover();

@@ -17,6 +17,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addDays, addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
+import { findAccount } from '../accounts/account-store.ts';
 import { readBooks } from '../accounts/books.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import type { User } from '../caller.ts';
@@ -42,14 +43,18 @@ async function endBilling(ports: ServerPorts, uid: string, books: Bookkeeping, r
   for (const customerId of books.customerIds) {
     for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
   }
+  const account = await findAccount(store, uid);
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const state = await fetchProviderState(payments, uid, books.customerIds);
   await store.transact(async (transaction) => {
     const recordConsents = await prepareIfAbsent(transaction, consents, state.consents);
     recordConsents();
   });
-  const { duplicateIds } = reviewSubscriptions(state.subscriptions, books.duplicateIds, clock.billingNow());
-  for (const subscriptionId of duplicateIds) await payments.refundAndEnd(subscriptionId);
+  const { granting, duplicateIds } = reviewSubscriptions(state.subscriptions, books.duplicateIds, clock.billingNow());
+  // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
+  // after the request, and is then refunded anyway.
+  const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
+  for (const id of duplicateIds) await payments.refundAndEnd(id === usedId && granting ? granting.subscription.id : id);
   for (const customerId of books.customerIds) {
     // A renewal can fall due while a deletion waits for the provider, and even between these calls. The first refund
     // is there because the provider may no longer list the payments of a deleted customer.

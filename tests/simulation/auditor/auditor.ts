@@ -2,7 +2,7 @@ import { demand } from '../violation.ts';
 import { judgeAnswer } from './answers.ts';
 import { judgeCommit } from './commits.ts';
 import { judgeSent } from './mail.ts';
-import { judgeUpgrade } from './money.ts';
+import { judgeUpgrade, usedSubscriptionId } from './money.ts';
 import { planAt } from './plan.ts';
 import { lastsUntil, readCustomer } from './provider.ts';
 
@@ -70,7 +70,9 @@ export function createAuditor({ recordOf, now, count }) {
   function noteDuplicatesAtDeletion(call, id) {
     const writer = owners.get(id);
     const fetched = call.fetched?.get(writer)?.get(id);
-    for (const duplicate of fetched ? liveIn(fetched).slice(1) : []) writer.duplicateIds.add(duplicate.id);
+    const live = fetched ? liveIn(fetched).map((each) => each.id) : [];
+    const kept = live.includes(usedSubscriptionId(writer)) ? usedSubscriptionId(writer) : live[0];
+    for (const other of live) if (other !== kept) writer.duplicateIds.add(other);
   }
 
   function noteFetch(call, id) {

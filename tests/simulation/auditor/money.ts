@@ -18,18 +18,22 @@ const paidTwice = (older, younger) =>
       younger.charges.filter(isKept).some((second) => overlap(served(older, first), served(younger, second))),
     );
 
+export const usedSubscriptionId = ({ plan }) => (plan.subscription ?? plan.lapsed?.subscription)?.id;
+
 function judgeSubscriptions(writer, subscriptions, count) {
   subscriptions.forEach((subscription, index) => {
     const older = subscriptions.slice(0, index);
     for (const first of older.filter((each) => paidTwice(each, subscription))) {
-      const known = writer.duplicateIds.has(subscription.id);
+      const known = writer.duplicateIds.has(subscription.id) || writer.duplicateIds.has(first.id);
       demand(!known && !(first.running && subscription.running), 'Nobody pays twice', { first, subscription });
       count('known limit: two were paid, and one ended before any sync');
     }
     const bought = subscription.charges.filter(({ paidAt }) => !(paidAt > writer.deletion?.at));
     if (bought.some(({ kept }) => !kept)) {
       const isDuplicate = older.some((each) => writer.seenTogether.has(`${each.id} ${subscription.id}`));
-      demand(isDuplicate, 'Of two subscriptions, only the younger is refunded', subscription);
+      const unusedAtDeletion =
+        writer.deletion && writer.seenTogether.has(`${subscription.id} ${usedSubscriptionId(writer)}`);
+      demand(isDuplicate || unusedAtDeletion, 'Of two subscriptions, only the younger is refunded', subscription);
       demand(subscription.endedAt !== null, 'A refunded subscription ends', subscription);
       count('second subscription refunded');
     }
