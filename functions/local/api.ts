@@ -7,7 +7,7 @@ import { listen } from './listen.ts';
 import { bearerToken, json, readBody, readData } from './requests.ts';
 import type { Services } from './services.ts';
 
-export const WEBHOOK_PATH = `${API_PATHS.functions}/stripeWebhook`;
+const WEBHOOK_PATH = `${API_PATHS.functions}/stripeWebhook`;
 
 /** All that Firebase serves in production: the functions, the webhook, sign-in and documents. */
 export function api({ server, signIn, documents }: Services, stopping: AbortSignal): Hono {

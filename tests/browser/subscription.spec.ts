@@ -124,6 +124,7 @@ test('a failed renewal leads to the card update, and paying brings the refill', 
   await signUpAndBuyPro(page, email);
   const spend = await openWithGateway(page, '/profile/usage');
   await spend(2);
+  await expect(page.getByText('your credits last until')).toBeVisible();
   await backend.failNextRenewal(email);
   await backend.advanceBillingClock(32);
   await expect(page.getByText('Your last payment failed')).toBeVisible();

@@ -50,5 +50,3 @@ export function createDesktopUseCases(adapters: DesktopPorts) {
     signOut: signOut(ports),
   };
 }
-
-export type DesktopUseCases = ReturnType<typeof createDesktopUseCases>;

@@ -14,7 +14,7 @@ function forecastInWords({ activity, creditSummary, userSubscription, asOf }: Su
   const pace = `At your present pace of ${counted(Math.round(expected.pacePerDay * 10) / 10, 'credit')} a day`;
   return expected.outcome === 'runs-out'
     ? `${pace}, you run out around ${formatDate(expected.at)}.`
-    : `${pace}, your credits last beyond ${formatDate(nextResetDate)}.`;
+    : `${pace}, your credits last until ${formatDate(nextResetDate)}.`;
 }
 
 export function Pace({ plan }: PlanProps) {
