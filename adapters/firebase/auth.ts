@@ -52,14 +52,12 @@ function popupProvider(provider: SocialProvider) {
 /** Signing in takes a popup, and so does a provider's user proving who they are. */
 const mayOpenPopup = (user: User | null) => !user || user.providerData.some((data) => data.providerId !== 'password');
 
-export function firebaseAuth(connection: Connection): AuthPort {
-  const { auth, popups } = connection;
+export function firebaseAuth({ auth, popups }: Connection): AuthPort {
   // The SDK tells nobody about a new display name.
   const watchers = new Set<() => void>();
 
   async function attempt<Result>(request: () => Promise<Result>): Promise<Result> {
     try {
-      await connection.ready();
       await auth.authStateReady();
       return await request();
     } catch (error) {

@@ -3,6 +3,10 @@ import type { Connection } from './connection.ts';
 import { onDemand } from './on-demand.ts';
 
 export function firebaseBilling(connection: Connection): BillingPort {
-  const load = onDemand(connection, async () => (await import('./callables.ts')).callableBilling);
+  // Only functions ask for App Check, so signing in neither loads reCAPTCHA nor waits for it.
+  const load = onDemand(connection, async () => {
+    const [{ callableBilling }] = await Promise.all([import('./callables.ts'), connection.startAppCheck?.()]);
+    return callableBilling;
+  });
   return { call: async (name, request) => (await load()).call(name, request) };
 }

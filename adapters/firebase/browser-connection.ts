@@ -1,4 +1,5 @@
 import type { FirebaseApp } from 'firebase/app';
+import type { AppCheck } from 'firebase/app-check';
 import { browserLocalPersistence, browserPopupRedirectResolver, type Auth } from 'firebase/auth';
 import type { Project } from '#ports/settings.ts';
 import { connect, type Connection, type Popups } from './connection.ts';
@@ -24,18 +25,21 @@ function backgroundPopups(): Popups {
   return { resolver: PreparedResolver, prepare: (auth) => void instance._initialize(auth).catch(() => undefined) };
 }
 
-async function startAppCheck(app: FirebaseApp, siteKey: string): Promise<void> {
-  const { initializeAppCheck, ReCaptchaEnterpriseProvider } = await import('firebase/app-check');
-  initializeAppCheck(app, { provider: new ReCaptchaEnterpriseProvider(siteKey), isTokenAutoRefreshEnabled: true });
+function appCheckStarter(app: FirebaseApp, siteKey: string): () => Promise<void> {
+  let appCheck: AppCheck | undefined;
+  return async () => {
+    const { initializeAppCheck, ReCaptchaEnterpriseProvider } = await import('firebase/app-check');
+    appCheck ??= initializeAppCheck(app, {
+      provider: new ReCaptchaEnterpriseProvider(siteKey),
+      isTokenAutoRefreshEnabled: true,
+    });
+  };
 }
 
 export function connectInBrowser(project: Project): Connection {
   // Safari partitions another domain's storage, which breaks popups. Any other host has only Firebase's domain to use.
   const authDomain = location.hostname === project.host ? project.host : `${project.projectId}.firebaseapp.com`;
   const connection = connect(project, { authDomain, persistence: browserLocalPersistence });
-  // Without its token a request is still sent, and the server says whether it needs one.
-  const appCheck = project.appCheckSiteKey
-    ? startAppCheck(connection.app, project.appCheckSiteKey).catch(() => undefined)
-    : Promise.resolve();
-  return { ...connection, popups: backgroundPopups(), ready: () => appCheck };
+  const startAppCheck = project.appCheckSiteKey ? appCheckStarter(connection.app, project.appCheckSiteKey) : undefined;
+  return { ...connection, popups: backgroundPopups(), startAppCheck };
 }

@@ -9,8 +9,8 @@ export interface Connection {
   auth: Auth;
   /** Only a browser has them. */
   popups?: Popups;
-  /** Settles once requests may leave, which App Check delays. */
-  ready(): Promise<void>;
+  /** Only a browser has it, given a site key. It may be called again. */
+  startAppCheck?: () => Promise<void>;
   /** Where the functions answer, if not in the cloud. */
   functionsUrl?: string;
   firestoreSettings: FirestoreSettings;
@@ -30,7 +30,6 @@ export function connect(
   return {
     app,
     auth: initializeAuth(app, { persistence }),
-    ready: () => Promise.resolve(),
     firestoreSettings: {},
   };
 }

@@ -6,7 +6,7 @@ import { OFFLINE_MESSAGE } from './errors.ts';
 export function onDemand<Port>(connection: Connection, fetchFactory: () => Promise<(connection: Connection) => Port>) {
   let port: Port | undefined;
   return async (): Promise<Port> => {
-    const [create] = await Promise.all([fetchFactory(), connection.ready()]).catch((cause: unknown) => {
+    const create = await fetchFactory().catch((cause: unknown) => {
       throw new AppError('unavailable', OFFLINE_MESSAGE, { cause });
     });
     return (port ??= create(connection));

@@ -36,7 +36,7 @@ test('Firestore’s code is fetched after signing in, not before', async ({ page
   expect(fetched).not.toEqual([]);
 });
 
-test('given a site key, calls carry an App Check token', async ({ page, email }) => {
+test('given a site key, calls carry an App Check token, and signing in needs none', async ({ page, email }) => {
   await page.route('**/assets/*.js', async (route) => {
     const response = await route.fetch();
     const body = (await response.text()).replaceAll(/(appCheckSiteKey"?):null/g, '$1:"site-key"');
@@ -61,8 +61,13 @@ test('given a site key, calls carry an App Check token', async ({ page, email })
     timeout: 0,
   });
 
+  const signingUp = page.waitForRequest((sent) => sent.url().includes('accounts:signUp') && sent.method() === 'POST', {
+    timeout: 0,
+  });
+
   await signUp(page, email);
 
+  expect((await signingUp).headers()).not.toHaveProperty('x-firebase-appcheck');
   expect((await call).headers()['x-firebase-appcheck']).toBe(token);
   await page.unrouteAll({ behavior: 'ignoreErrors' });
 });
