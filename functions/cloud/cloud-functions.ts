@@ -27,9 +27,14 @@ const CALLED_OUTSIDE_A_BROWSER: CallableName[] = [
 const COMMON = {
   region: CALLABLE_REGION,
   memory: '512MiB',
+  // Each takes 80 requests at once. This caps the bill, and a new project's quota can refuse more.
+  maxInstances: 10,
   secrets: SECRETS,
   timeoutSeconds: CALLABLE_TIMEOUT_MS / 1000,
 } as const;
+
+/** Public by default too, but only a declared invoker is set again by a deploy after the first. */
+const WEBHOOK = { ...COMMON, invoker: 'public' } as const;
 
 /** The sweep stops by itself before the next is due. The timeout leaves its last account time to finish. */
 const SWEEP = { ...COMMON, schedule: 'every 5 minutes', timeoutSeconds: 540 };
@@ -60,7 +65,7 @@ export function cloudFunctions(server: () => Server, { appCheck }: { appCheck: b
       }
     });
 
-  const webhook = onRequest(COMMON, async (request, response) => {
+  const webhook = onRequest(WEBHOOK, async (request, response) => {
     try {
       if (request.method !== 'POST') throw new AppError('invalid-argument', 'A webhook is a POST.');
       refuseOversized(request);

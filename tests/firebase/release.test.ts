@@ -68,8 +68,10 @@ describe('the functions folder, installed alone', () => {
     const secretEnvironmentVariables = SECRETS.map((key) => ({ key }));
     for (const endpoint of Object.values(endpoints)) {
       expect(endpoint).toMatchObject({ platform: 'gcfv2', region: ['us-central1'], secretEnvironmentVariables });
+      expect(endpoint.maxInstances).toBe(10);
     }
     expect(endpoints.spendCredit).toMatchObject({ callableTrigger: {}, timeoutSeconds: 70 });
+    expect(endpoints.stripeWebhook.httpsTrigger.invoker).toEqual(['public']);
     expect(endpoints.sweep.scheduleTrigger.schedule).toBe('every 5 minutes');
   });
 
