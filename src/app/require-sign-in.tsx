@@ -42,19 +42,19 @@ export const useSignedIn = (): SignedIn => useGuard().session;
 
 /**
  * Runs an action that ends the session, and then goes to `to` rather than to sign-in and back.
- * The action resolves to `false` if the user called it off. The sign-in page shows the notice.
+ * The action resolves to a notice for the sign-in page, if it has one, or to `false` if the user called it off.
  */
-export function useLeave(to: string, notice?: string) {
+export function useLeave(to: string) {
   const { setLeaving } = useGuard();
   const navigate = useNavigate();
-  return async (endSession: () => Promise<boolean | void>): Promise<void> => {
-    let ended = false;
+  return async (endSession: () => Promise<string | false | void>): Promise<void> => {
+    let notice: string | false | void = false;
     setLeaving(true);
     try {
-      ended = (await endSession()) !== false;
+      notice = await endSession();
     } finally {
-      if (ended) void navigate(to, { replace: true, state: notice });
-      else setLeaving(false);
+      if (notice === false) setLeaving(false);
+      else void navigate(to, { replace: true, state: notice });
     }
   };
 }

@@ -88,7 +88,7 @@ describe('deleting the account', () => {
     await expect(here.deleteAccount({ password: 'a guess' })).rejects.toThrow('That password is not correct.');
     expect(await world.ports.identity.count()).toBe(1);
 
-    expect(await here.deleteAccount({ password: PASSWORD })).toBe(true);
+    expect(await here.deleteAccount({ password: PASSWORD })).toBe('Your account has been deleted.');
     await here.reaches('SIGNED_OUT');
     await settled();
     expect(await world.ports.identity.count()).toBe(0);
@@ -110,7 +110,7 @@ describe('deleting the account', () => {
     await expect(tab.deleteAccount(proof)).rejects.toThrow('That is a different account.');
     expect(await world.ports.identity.findByEmail(EMAIL)).not.toBeNull();
 
-    expect(await tab.deleteAccount(proof)).toBe(true);
+    expect(await tab.deleteAccount(proof)).toBe('Your account has been deleted.');
     expect(await world.ports.identity.findByEmail(EMAIL)).toBeNull();
   });
 });

@@ -36,26 +36,32 @@ export const changePassword =
       .catch(failWith(log, 'Could not change the password.', REAUTHENTICATION_MESSAGES));
   };
 
-export const signOutEverywhere = (ports: ClientPorts) => async (): Promise<void> => {
-  await ports.billing.call('signOutEverywhere', {}).catch(failAction(ports, 'Could not sign you out everywhere.'));
+export const signOutEverywhere = (ports: ClientPorts) => async (): Promise<string> => {
+  const { message } = await ports.billing
+    .call('signOutEverywhere', {})
+    .catch(failAction(ports, 'Could not sign you out everywhere.'));
   await signOut(ports)();
+  return message;
 };
 
-/** A provider's proof opens a popup, so call it within the click. Resolves to `false` if the user closes it. */
+/**
+ * A provider's proof opens a popup, so call it within the click. Resolves to `false` if the user closes it,
+ * and else to the server's word on whether the deletion is done or still under way.
+ */
 export const deleteAccount =
   (ports: ClientPorts) =>
-  async (proof: Proof): Promise<boolean> => {
+  async (proof: Proof): Promise<string | false> => {
     try {
       await ports.auth.reauthenticate(proof);
     } catch (error) {
       if (isDismissedPopup(error)) return false;
       failWith(ports.log, 'Could not confirm the sign-in.', REAUTHENTICATION_MESSAGES)(error);
     }
-    await ports.billing
+    const { message } = await ports.billing
       .call('deleteUserAccount', { confirm: true })
       .catch(failAction(ports, 'Could not finish deleting your account.'));
     await signOut(ports)();
-    return true;
+    return message;
   };
 
 /** Everything stored about the user, as the text of one JSON file. */

@@ -35,12 +35,12 @@ function Losses() {
 function ConfirmDeletion({ onClose }: { onClose: () => void }) {
   const { user } = useSignedIn();
   const { deleteAccount } = useUseCases();
-  const leave = useLeave(paths.signIn, 'Your account has been deleted.');
+  const leave = useLeave(paths.signIn);
   const deletion = useAction((proof: Proof) => leave(() => deleteAccount(proof)));
   const provider = popupProviderOf(user);
 
   return (
-    <ConfirmDialog title="Delete your account?" onClose={onClose}>
+    <ConfirmDialog title="Delete your account?" busy={deletion.busy} onClose={onClose}>
       <p>This cannot be undone. You will lose:</p>
       <Losses />
       <Aside>
@@ -61,7 +61,7 @@ function ConfirmDeletion({ onClose }: { onClose: () => void }) {
         )}
         <Outcome error={deletion.error} />
         <Actions>
-          <Button variant="default" onClick={onClose}>
+          <Button variant="default" disabled={deletion.busy} onClick={onClose}>
             Keep my account
           </Button>
           <Button type="submit" color="red" loading={deletion.busy}>

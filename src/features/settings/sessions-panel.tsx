@@ -9,7 +9,7 @@ import { Actions, Panel } from '../profile/parts/panel.tsx';
 
 export function SessionsPanel() {
   const { signOutEverywhere } = useUseCases();
-  const leave = useLeave(paths.signIn, 'You are signed out everywhere.');
+  const leave = useLeave(paths.signIn);
   const signOut = useAction(() => leave(signOutEverywhere));
   return (
     <Panel title="Devices">

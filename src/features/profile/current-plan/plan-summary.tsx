@@ -24,7 +24,7 @@ function whatHappensNext(subscription: UserSubscription, now: Date): string {
   if (planId === 'free') return `Your credits refill on ${periodEnd}.`;
   if (graceEndsAt) return `Unless the renewal is paid, you move to Free on ${formatDate(graceEndsAt)}.`;
   if (cancelAtPeriodEnd) {
-    return `Your subscription is cancelled and ends on ${periodEnd}. You keep Pro until then, and will not be charged again.`;
+    return `Your subscription is cancelled and ends on ${periodEnd}. You keep Pro until then, and it will not renew.`;
   }
   if (nextBillingCycle) {
     const { amountCents, interval } = planOf(nextBillingCycle);

@@ -57,7 +57,7 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
             {status === 'past_due'
               ? 'Your renewal has not been paid, so Pro ends now and you move to Free'
               : `You keep Pro and its credits until ${formatDate(currentPeriodEnd)}, and then move to Free`}
-            , with {TIER_CREDITS.free} credits a month. You will not be charged again.
+            , with {TIER_CREDITS.free} credits a month. Your subscription will not renew.
           </p>
           <p>Your scripts and your add-on credits stay yours.</p>
           {cancel.error && <Notice tone="error">{cancel.error}</Notice>}
