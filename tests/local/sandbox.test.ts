@@ -24,6 +24,15 @@ test('moving the clock renews a subscription, and signs nobody out', async () =>
   expect((await mara.billing.call('getUserInvoices', null)).invoices).toHaveLength(2);
 });
 
+test('a long move is lived through, so Pro never lapses on the way', async () => {
+  const mara = await subscriber();
+  await server.post('/sandbox/api/advance-clock', { ms: 100 * DAY_MS });
+  const { creditHistory } = await mara.billing.call('exportUserData', null);
+
+  expect(creditHistory.filter(({ type }) => type === 'monthly_reset')).toHaveLength(3);
+  expect(creditHistory.filter(({ type }) => type === 'subscription_status_change')).toEqual([]);
+});
+
 test('a renewal fails for that subscriber alone, who gets mail', async () => {
   const [mara, theo] = [await subscriber(), await subscriber()];
   await server.post('/sandbox/api/fail-next-renewal', { email: mara.email.toUpperCase() });

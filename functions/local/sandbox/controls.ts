@@ -10,6 +10,9 @@ import type { Services } from '../services.ts';
 
 export const MAX_STEP_DAYS = 3660;
 
+/** Short enough that no reminder and no grace period is jumped over. */
+const STRIDE_MS = 3 * DAY_MS;
+
 const STEP_PROBLEM = `The clock moves forward only, by at most ${MAX_STEP_DAYS} days at a time.`;
 const AMOUNT_PROBLEM = 'Expected a whole number of cents.';
 
@@ -50,9 +53,13 @@ export function sandboxControls({ clock, payments }: Services, chores: Chores) {
   const controls = new Map<string, (sandbox: SandboxPayments, input: unknown) => Promise<unknown>>([
     [
       'advance-clock',
-      (_, input) => {
-        clock.advanceBilling(parseRequest(ClockStep, input).ms);
-        return chores.sweep();
+      async (_, input) => {
+        let leftMs = parseRequest(ClockStep, input).ms;
+        do {
+          clock.advanceBilling(Math.min(leftMs, STRIDE_MS));
+          await chores.sweep();
+          leftMs -= STRIDE_MS;
+        } while (leftMs > 0);
       },
     ],
     [
