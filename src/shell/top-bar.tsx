@@ -1,4 +1,4 @@
-import { useSyncExternalStore, type MouseEvent } from 'react';
+import { useSyncExternalStore } from 'react';
 import { Link, NavLink } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
 import { DownloadLink } from '../features/download/download-link.tsx';
@@ -6,6 +6,7 @@ import { brand } from '../settings.ts';
 import { toggleScheme, useColorScheme } from '../theme/use-color-scheme.ts';
 import { Logo } from './logo.tsx';
 import styles from './top-bar.module.css';
+import { useMenu } from './use-menu.ts';
 
 const LINKS = [
   [paths.editor, brand.editorName],
@@ -17,10 +18,6 @@ const LINKS = [
 function onScroll(notify: () => void): () => void {
   addEventListener('scroll', notify, { passive: true });
   return () => removeEventListener('scroll', notify);
-}
-
-function closeAfterLink({ target, currentTarget: menu }: MouseEvent<HTMLElement>): void {
-  if (target instanceof Element && target.closest('a') && 'togglePopover' in menu) menu.togglePopover(false);
 }
 
 const Icon = ({ path }: { path: string }) => (
@@ -44,6 +41,7 @@ function ThemeToggle() {
 }
 
 export function TopBar() {
+  const menu = useMenu();
   const scrolled = useSyncExternalStore(
     onScroll,
     () => scrollY > 0,
@@ -57,7 +55,7 @@ export function TopBar() {
         <button type="button" className={`${styles.icon} ${styles.burger}`} popoverTarget="menu" aria-label="Menu">
           <Icon path="M4 7h16M4 12h16M4 17h10" />
         </button>
-        <div id="menu" className={styles.menu} popover="auto" role="presentation" onClick={closeAfterLink}>
+        <div id="menu" className={styles.menu} popover="auto" role="presentation" ref={menu}>
           {LINKS.map(([path, label]) => (
             <NavLink key={path} className={styles.link} to={path}>
               {label}

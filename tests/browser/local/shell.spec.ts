@@ -110,6 +110,27 @@ test('the mobile menu works by keyboard, and closes on Escape and on a link', as
   await expect(barLink(page, 'Studio')).toBeHidden();
 });
 
+test('the mobile menu never stays over the focus, another page or a wide bar', async ({ page }) => {
+  const menu = page.getByRole('button', { name: 'Menu' });
+  const openMenus = page.locator(':popover-open');
+  await page.setViewportSize({ width: 820, height: 1180 });
+  await visit(page, '/');
+  await page.getByRole('link', { name: 'Compare plans' }).click();
+  await expect(title(page)).toHaveText('Choose Your Plan');
+
+  for (const leave of [
+    () => menu.click(),
+    () => barLink(page, 'Download').press('Tab'),
+    () => page.goBack(),
+    () => page.setViewportSize({ width: 1180, height: 820 }),
+  ]) {
+    await menu.click();
+    await expect(openMenus).toHaveCount(1);
+    await leave();
+    await expect(openMenus).toHaveCount(0);
+  }
+});
+
 test('nothing moves for a reader who asks for reduced motion', async ({ page }) => {
   const animations = () => page.evaluate(() => document.getAnimations().length);
   await page.emulateMedia({ reducedMotion: 'reduce' });
