@@ -6,21 +6,28 @@ import { takeFocus } from '#src/ui/take-focus.ts';
 import styles from './try-it-on-demand.module.css';
 import { TypedAndSet } from './typed-and-set.tsx';
 
-type State = { step: 'closed' | 'loading' | 'failed' } | { step: 'open'; TryIt: ComponentType };
+type State = { step: 'closed' | 'loading' | 'failed' } | { step: 'open' | 'resumed'; TryIt: ComponentType };
+
+/** Outlives the page, so that a writer who comes back finds their draft and not the still picture. */
+let opened: ComponentType | undefined;
 
 /** A still picture until the writer asks for the real thing, which then loads. */
 export function TryItOnDemand() {
-  const [state, setState] = useState<State>({ step: 'closed' });
+  const [state, setState] = useState<State>(opened ? { step: 'resumed', TryIt: opened } : { step: 'closed' });
   const hydrated = useHydrated();
 
   function open() {
     setState({ step: 'loading' });
     import('../try-it/try-it.tsx').then(
-      (module) => setState({ step: 'open', TryIt: module.default }),
+      (module) => {
+        opened = module.default;
+        setState({ step: 'open', TryIt: opened });
+      },
       () => setState({ step: 'failed' }),
     );
   }
 
+  if (state.step === 'resumed') return <state.TryIt />;
   if (state.step === 'open') {
     return (
       <div tabIndex={-1} ref={takeFocus}>

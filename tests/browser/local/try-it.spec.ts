@@ -129,6 +129,5 @@ test('the text survives a look at another page', async ({ page }) => {
   await page.getByRole('link', { name: 'Pricing' }).first().click();
   await expect(page.getByRole('heading', { name: 'Choose Your Plan' })).toBeVisible();
   await page.goBack();
-  await page.getByRole('button', { name: 'Try it in your browser' }).click();
   await expect(editor(page)).toHaveValue(SCRIPT);
 });
