@@ -6,9 +6,10 @@ import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Points } from '#src/ui/points.tsx';
 import { Scene } from '#src/ui/scene.tsx';
+import { SupportEmail } from '../support/support-email.tsx';
 import styles from './about-page.module.css';
 
-const { suiteName, editorName, assistantName, operatorName, supportEmail } = brand;
+const { suiteName, editorName, assistantName, operatorName } = brand;
 
 const RULES = [
   {
@@ -83,8 +84,7 @@ export default function AboutPage() {
         title="Who to talk to."
         lead={
           <p>
-            {operatorName} operates {suiteName}. Send questions and notes to{' '}
-            <a href={`mailto:${supportEmail}`}>{supportEmail}</a>, or start at the{' '}
+            {operatorName} operates {suiteName}. Send questions and notes to <SupportEmail />, or start at the{' '}
             <Link to={paths.support}>support page</Link>.
           </p>
         }

@@ -9,6 +9,7 @@ import { buttonClass, ButtonLink } from '#src/ui/button.tsx';
 import { Faq } from '#src/ui/faq.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
+import { SupportEmail } from '../support/support-email.tsx';
 import { useWaitlistMode } from '../waitlist/use-waitlist-mode.ts';
 import { BUILDS, MAC_TYPE_HELP } from './builds.ts';
 import styles from './success-page.module.css';
@@ -27,8 +28,7 @@ const GENERAL_QUESTIONS = [
     question: 'How do I contact support?',
     answer: (
       <>
-        See the <Link to={paths.support}>support page</Link>, or write to{' '}
-        <a href={`mailto:${brand.supportEmail}`}>{brand.supportEmail}</a>.
+        See the <Link to={paths.support}>support page</Link>, or write to <SupportEmail />.
       </>
     ),
   },
