@@ -10,7 +10,7 @@ const server = await openServer();
 afterAll(server.close);
 
 const [mara, theo] = [await server.signUp(), await server.signUp()];
-const { subscriptionId } = await server.subscribe(mara);
+const { subscriptionId, packSessionId } = await server.subscribe(mara);
 await mara.documents.merge(users, mara.uid, { name: 'Mara Voss' });
 await theo.billing.call('getUserSubscriptions', null);
 
@@ -84,6 +84,25 @@ test.for(CALLABLE_NAMES)('junk to %s is refused', async (name) => {
   const statuses = await withstand(invalid, (data) => server.post(`/api/${name}`, { data }, theo.bearer), 40);
 
   expect(statuses).toEqual([name === 'releaseCredit' ? 403 : 400]);
+});
+
+test('requests that are well formed, but name what is not the caller’s, are refused', async () => {
+  const id = fc.oneof(fc.stringMatching(/^[a-z][\w-]{0,40}$/), fc.constantFrom('constructor', 'x'.repeat(255)));
+  const request = fc
+    .oneof(id, fc.constantFrom(mara.uid, subscriptionId, packSessionId))
+    .chain((named) =>
+      fc.constantFrom(
+        ['createCustomToken', { uid: named }],
+        ['cancelUserSubscription', { subscriptionId: named }],
+        ['reactivateUserSubscription', { subscriptionId: named }],
+        ['switchPlan', { pricingId: 'pro-annual', subscriptionId: named, quotedAt: 0 }],
+        ['getReceiptForSessionId', { stripeSessionId: named }],
+        ['createStripePortalSession', { returnUrl: `https://${named}.example/` }],
+      ),
+    );
+  const send = ([name, data]) => server.post(`/api/${name}`, { data }, theo.bearer);
+
+  expect(await withstand(request, send, 150)).toEqual([400, 403]);
 });
 
 test('junk to the webhook is refused', async () => {

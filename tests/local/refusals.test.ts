@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { ATTEMPT_LIMITS } from '#adapters/memory/identity/attempt-limit.ts';
 import { sandboxPaymentsToken } from '#adapters/memory/payments/module.ts';
 import { CALLABLE_NAMES, MAX_REQUEST_BYTES } from '#ports/callables.ts';
 import { openServer } from './harness.ts';
@@ -143,4 +144,14 @@ test('releases a credit for the secret in the data folder', async () => {
   const { result } = await server.post('/api/releaseCredit', { data }, { 'x-gateway-secret': secret });
 
   expect(result.creditSummary.totalAvailable).toBe(creditSummary.totalAvailable + 1);
+});
+
+test('too many password guesses are answered with 429', async () => {
+  const data = { email: 'guessed@example.com', password: 'a-guess' };
+  const statuses = [];
+  for (let count = 0; count <= ATTEMPT_LIMITS.password.count; count++) {
+    statuses.push((await server.post('/api/auth/signInWithPassword', { data })).status);
+  }
+
+  expect(statuses).toEqual([...Array(ATTEMPT_LIMITS.password.count).fill(400), 429]);
 });
