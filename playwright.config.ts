@@ -2,7 +2,13 @@ import { defineConfig } from '@playwright/test';
 import { chromiumLaunchOptions } from './scripts/chromium.ts';
 
 const local = { name: 'local', use: { backendName: 'local' }, testIgnore: '**/browser/firebase/**' };
-const firebase = { name: 'firebase', use: { backendName: 'firebase' }, testIgnore: '**/browser/local/**' };
+const firebase = {
+  name: 'firebase',
+  use: { backendName: 'firebase' },
+  testIgnore: '**/browser/local/**',
+  // A function's first call waits for the emulator to start its process, which takes 15 s on a busy machine.
+  expect: { timeout: 60_000 },
+};
 
 export default defineConfig({
   testDir: 'tests/browser',
