@@ -2,9 +2,13 @@ import { registerHooks } from 'node:module';
 
 const LEDGER = 'core/domain/ledger';
 
-/** Faults put into the product on purpose. Each edit is a file, the exact text to find once, and what replaces it. */
+/**
+ * Faults put into the product on purpose. Each edit is a file, the exact text to find once, and what replaces it.
+ * `rule` pins what has to catch it.
+ */
 export const MUTANTS = {
   'no-deduplication': {
+    rule: 'A request is charged once',
     edits: [
       ['core/server/credits/spend-credit.ts', "alreadySpent ? { type: 'wait' }", "false ? { type: 'wait' }"],
       // Or else the store's refusal to create an entry twice would give it away.
@@ -12,12 +16,15 @@ export const MUTANTS = {
     ],
   },
   'no-version-check': {
+    rule: 'A slow fetch never overwrites a newer one',
     edits: [['core/server/billing/sync-billing.ts', 'books.syncVersion !== version', 'books.deletion']],
   },
   'no-month-clamp': {
+    rule: 'The account holds what the rules give it',
     edits: [['core/domain/calendar.ts', 'Math.min(anchor.getUTCDate(), lastDay)', 'anchor.getUTCDate()']],
   },
   'add-on-credits-first': {
+    rule: 'A request costs one credit, and plan credits go first',
     edits: [[`${LEDGER}/spending.ts`, 'fromPlan = allowance.credits > 0', 'fromPlan = bonusCredits === 0']],
   },
   'pack-granted-again': {

@@ -83,7 +83,27 @@ const SUCCESSES = {
 
 const REFUSALS = ['permission-denied', 'invalid-argument', 'not-found', 'aborted'];
 
-function judgeRefusal({ writer, call, count }, error) {
+const hasEnded = ({ call, customers }) =>
+  !customers().some(({ subscriptions }) =>
+    subscriptions.some(({ id, running }) => running && id === call.subscriptionId),
+  );
+
+/** The one reason for which each of these may be refused when nothing is in its way. */
+const GROUNDS = {
+  cancel: hasEnded,
+  renew: hasEnded,
+  release: ({ writer, call }) => !writer.requests.has(call.requestId),
+  'pro checkout': ({ call }) => call.synced?.subscription,
+  'pack checkout': ({ call }) => call.synced && call.synced.subscription?.failed !== false,
+  export: () => false,
+};
+
+function judgeRefusal(context, error) {
+  const { writer, call, quiet, count } = context;
+  if (quiet && !call.faulted && !writer?.deletion) {
+    const due = error.code !== 'aborted' && (GROUNDS[call.command]?.(context) ?? !GROUNDS[call.command]);
+    demand(due, 'An undisturbed call is refused only when the rules say so', `${call.command}: ${error.message}`);
+  }
   if (error.code === 'unavailable' && call.faulted) return;
   if (error.code === 'unauthenticated') {
     const maybeRevoked = call.session < writer.revocationsAsked || writer.deletion;

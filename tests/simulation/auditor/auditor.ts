@@ -97,7 +97,11 @@ export function createAuditor({ recordOf, now, count }) {
     const isSync = books.syncVersion > writer.syncVersion && !books.deletion;
     writer.syncVersion = books.syncVersion;
     if (books.deletion && !writer.deletion) {
-      demand(call.writer === writer && call.command === 'delete', 'An account is deleted only on request');
+      const byOperator = call.command === 'operator delete' && call.email === writer.email;
+      demand(
+        byOperator || (call.writer === writer && call.command === 'delete'),
+        'An account is deleted only on request',
+      );
       const checkouts = customersOf(writer).flatMap((each) => each.checkouts);
       const submitted = new Set(checkouts.filter(({ status }) => status === 'complete').map(({ id }) => id));
       // The request counts from the moment at which the server dated it.

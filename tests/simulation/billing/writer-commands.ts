@@ -79,6 +79,10 @@ export const writerCommands = {
     const facts = { command: 'grant', email: writer.email, credits: grant.credits, by: grant.grantedBy };
     return () => stage.start(facts, (server) => server.admin.grantCredits(grant));
   }),
+  'operator: delete': command(1, (stage, { writer: { email } }, pick) => {
+    const remove = () => stage.start({ command: 'operator delete', email }, (server) => server.admin.deleteUser(email));
+    return pick % 5 === 0 && remove;
+  }),
   'operator: resync': command(1, (stage, { writer }) => () => {
     stage.start({ command: 'resync' }, (server) => server.admin.resyncUser(writer.email));
   }),
