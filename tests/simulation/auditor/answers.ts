@@ -21,6 +21,8 @@ function oneCheckoutOpen({ writer, customers }, sessionId) {
   const checkouts = customers().flatMap((customer) => customer.checkouts);
   const opened = checkouts.findIndex(({ id }) => id === sessionId);
   demand(opened >= 0, 'A checkout is the writer’s own', sessionId);
+  // A deletion can expire the new one first, and the older ones after this answer.
+  if (writer.deletion && checkouts[opened].status === 'expired') return;
   demand(!checkouts.slice(0, opened).some(({ status }) => status === 'open'), 'A new checkout expires the last');
 }
 
