@@ -34,7 +34,11 @@ async function explain(history, error) {
   const smallest = await shrink({ ...history, steps: history.steps.filter(({ command }) => command) }, breaksRule);
   const story = [];
   Error.stackTraceLimit = 10;
-  const trace = (line, time) => story.push(typeof line === 'string' ? line : describe(line, time));
+  const trace = (line, time) => {
+    if (typeof line !== 'string') story.push(describe(line, time));
+    else if (line === story.at(-1)) story[story.length - 1] += ', and again';
+    else if (`${line}, and again` !== story.at(-1)) story.push(line);
+  };
   const last = (await failureOf(smallest, undefined, trace)) ?? error;
   return { rule, story, evidence: last.rule ? last.message : last.stack };
 }

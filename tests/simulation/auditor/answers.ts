@@ -72,14 +72,14 @@ const SUCCESSES = {
 
   delete: ({ writer }) => demand(writer.deletion, 'A confirmed deletion has begun'),
 
-  export({ writer, call }, { creditHistory }) {
-    const exported = new Set(creditHistory.map(({ id }) => id));
+  export({ writer, call }, { creditHistory, cursor }) {
+    const exported = new Set([...call.earlier, ...creditHistory].map(({ id }) => id));
     demand(
       creditHistory.every(({ id, userId }) => userId === writer.uid && writer.entryIds.has(id)),
       'An export holds only the writer’s own entries',
     );
     const complete = [...writer.entryIds].slice(0, call.entries).every((id) => exported.has(id));
-    demand(complete || writer.deletion, 'An export holds the whole history');
+    demand(complete || cursor || writer.deletion, 'An export holds the whole history');
   },
 };
 

@@ -199,7 +199,6 @@ export function createAuditor({ recordOf, now, count }) {
         revoked,
         timesEmptied,
         wasEmpty,
-        entries: writer.entryIds.size,
       });
     },
 

@@ -17,6 +17,13 @@ function newRequest({ requestIds }) {
 
 const recentRequest = ({ requestIds }, pick) => oneOf(requestIds.slice(-4), pick);
 
+/** `entries` is how many there were at the start, and `earlier` what the pages so far have held. */
+function exportPages(stage, person, { entries, earlier }, request = null) {
+  stage.ask(person, { command: 'export', entries, earlier }, 'exportUserData', request, ({ creditHistory, cursor }) => {
+    if (cursor) exportPages(stage, person, { entries, earlier: [...earlier, ...creditHistory] }, { cursor });
+  });
+}
+
 export const writerCommands = {
   'open the plan page': command(2, ask('overview', 'getUserSubscriptions'), true),
 
@@ -61,7 +68,10 @@ export const writerCommands = {
     3,
     (_, person) => person.desktop?.session < person.writer.revokedSessions && (() => (person.desktop = null)),
   ),
-  export: command(1, ask('export', 'exportUserData')),
+  export: command(
+    1,
+    (stage, person) => () => exportPages(stage, person, { entries: person.writer.entryIds.size, earlier: [] }),
+  ),
   'delete the account': command(
     1,
     (stage, person, pick) =>
