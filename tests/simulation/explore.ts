@@ -4,6 +4,8 @@ import { MUTANTS } from './mutants.ts';
 export const MODELS = ['billing', 'hand-off'];
 export const MIN_STEPS = 50;
 
+const MUTANT_RUNS = 2000;
+
 function add(total, counts) {
   for (const [group, names] of Object.entries(counts)) {
     total[group] ??= {};
@@ -41,11 +43,15 @@ export async function explore(options, onProgress = (_played) => {}) {
   return result;
 }
 
-/** The first failure with the mutant in place. A failure that is not a broken rule proves nothing, and rejects. */
-export async function catchMutant(mutant) {
-  const { failure } = await explore({ model: MUTANTS[mutant].model, mutant, seed: 1, runs: 2000, shrinks: false });
+/**
+ * The first failure with the mutant in place, or if it names a rule, the first that breaks that one.
+ * A failure that is not a broken rule proves nothing, and rejects.
+ */
+export async function catchMutant(mutant, from = 0) {
+  const { model, rule } = MUTANTS[mutant];
+  const { failure } = await explore({ model, mutant, seed: 1, from, runs: MUTANT_RUNS - from, shrinks: false });
   if (failure?.isCrash) throw new Error(`${mutant}: ${failure.rule}`);
-  return failure;
+  return failure && rule && failure.rule !== rule ? catchMutant(mutant, failure.run + 1) : failure;
 }
 
 export function describeFailure({ run, story, evidence }, { model = 'billing', seed, steps = MIN_STEPS, mutant }) {
