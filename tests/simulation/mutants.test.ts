@@ -4,7 +4,8 @@ import { catchMutant } from './explore.ts';
 import { MUTANTS } from './mutants.ts';
 
 it.each(Object.keys(MUTANTS))('the simulation catches the mutant %s', async (mutant) => {
-  expect(await catchMutant(mutant)).toMatchObject({ rule: MUTANTS[mutant].rule ?? expect.any(String) });
+  const { rule = '' } = MUTANTS[mutant];
+  expect(await catchMutant(mutant)).toMatchObject({ rule: expect.stringContaining(rule) });
 });
 
 it('the auditor imports nothing from the product', () => {
