@@ -7,7 +7,7 @@ import { addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { consentWording, PLANS } from '../../domain/plans.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { User } from '../caller.ts';
-import { prepareIfAbsent } from '../if-absent.ts';
+import { createIfAbsent } from '../if-absent.ts';
 import { countCall } from '../rate-limit.ts';
 import { syncAfterChange, syncBilling } from './sync-billing.ts';
 
@@ -68,10 +68,7 @@ export const switchPlan =
     }
     const consent = { uid, customerId, subscriptionId, pricingId, wording: consentWording(pricingId), acceptedAt: now };
     const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}`;
-    await ports.store.transact(async (transaction) => {
-      const recordConsent = await prepareIfAbsent(transaction, consents, [{ id, data: consent }]);
-      recordConsent();
-    });
+    await createIfAbsent(ports.store, consents, [{ id, data: consent }]);
 
     if (startsNow(subscription)) await ports.payments.switchToAnnual(subscriptionId, quotedAt);
     else await ports.payments.setNextCycle(subscriptionId, cycle);

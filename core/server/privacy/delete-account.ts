@@ -21,7 +21,7 @@ import { findAccount } from '../accounts/account-store.ts';
 import { readBooks } from '../accounts/books.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import type { User } from '../caller.ts';
-import { prepareIfAbsent } from '../if-absent.ts';
+import { createIfAbsent } from '../if-absent.ts';
 import { pagesOf, removeAll } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
 import { isDesktopSession } from '../sessions.ts';
@@ -46,10 +46,7 @@ async function endBilling(ports: ServerPorts, uid: string, books: Bookkeeping, r
   const account = await findAccount(store, uid);
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const state = await fetchProviderState(payments, uid, books.customerIds);
-  await store.transact(async (transaction) => {
-    const recordConsents = await prepareIfAbsent(transaction, consents, state.consents);
-    recordConsents();
-  });
+  await createIfAbsent(store, consents, state.consents);
   const { granting, duplicateIds } = reviewSubscriptions(state.subscriptions, books.duplicateIds, clock.billingNow());
   // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
   // after the request, and is then refunded anyway.
