@@ -10,6 +10,7 @@ import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Points } from '#src/ui/points.tsx';
 import { Scene } from '#src/ui/scene.tsx';
 import { DownloadLink } from '../download/download-link.tsx';
+import { DownloadOrCompare } from '../download/download-or-compare.tsx';
 import { TypedAndSet } from '../editor/typed-and-set.tsx';
 import { ANNUAL, FREE_OFFER, MONTHLY, price } from '../pricing/offer.ts';
 import { Exchange } from '../quill/exchange.tsx';
@@ -110,12 +111,7 @@ export default function HomePage() {
               Start on Free. Pro is {price(MONTHLY.amountCents)} a month or {price(ANNUAL.amountCents)} a year, with{' '}
               {TIER_CREDITS.pro} credits a month, every model and unlimited projects.
             </p>
-            <Actions>
-              <DownloadLink>Download {editorName}</DownloadLink>
-              <ButtonLink to={paths.pricing} variant="outline">
-                Compare plans
-              </ButtonLink>
-            </Actions>
+            <DownloadOrCompare />
           </>
         }
       />

@@ -3,7 +3,6 @@ import { parseFountain } from '#core/domain/fountain/parse.ts';
 import { paths } from '#core/domain/paths.ts';
 import { TIER_CREDITS } from '#core/domain/plans.ts';
 import { brand } from '#src/settings.ts';
-import { ButtonLink } from '#src/ui/button.tsx';
 import { Columns } from '#src/ui/columns.tsx';
 import { Actions, Hero } from '#src/ui/hero.tsx';
 import { Page } from '#src/ui/page.tsx';
@@ -11,6 +10,7 @@ import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Points } from '#src/ui/points.tsx';
 import { Scene } from '#src/ui/scene.tsx';
 import { DownloadLink } from '../download/download-link.tsx';
+import { DownloadOrCompare } from '../download/download-or-compare.tsx';
 import { FREE_OFFER } from '../pricing/offer.ts';
 import { ScriptPage } from '../script/script-page.tsx';
 import { Exchange } from './exchange.tsx';
@@ -87,12 +87,7 @@ export default function QuillPage() {
               Free has {TIER_CREDITS.free} credits a month. Pro has {TIER_CREDITS.pro} and every model. When they run
               out, the editor keeps working.
             </p>
-            <Actions>
-              <DownloadLink>Download {editorName}</DownloadLink>
-              <ButtonLink to={paths.pricing} variant="outline">
-                Compare plans
-              </ButtonLink>
-            </Actions>
+            <DownloadOrCompare />
           </>
         }
       />
