@@ -7,6 +7,7 @@ import { HOUR_MS } from '#core/domain/calendar.ts';
 import { users } from '#ports/collections.ts';
 import { closeClients, newClient, newWriter, PASSWORD } from './support/clients.ts';
 import { adminFirestore, emulatorHosts, firestoreIsMissing, memoryStorage } from './support/services.ts';
+import { CODE_BY_STATUS } from '#tests/support/status-codes.ts';
 
 afterAll(closeClients);
 
@@ -131,20 +132,7 @@ describe('a callable’s failure', () => {
     return newClient({ hosts: { functions } }).billing.call('getUserSubscriptions');
   }
 
-  test.for([
-    [400, 'invalid-argument'],
-    [401, 'unauthenticated'],
-    [403, 'permission-denied'],
-    [404, 'not-found'],
-    [409, 'aborted'],
-    [429, 'resource-exhausted'],
-    [499, 'cancelled'],
-    [500, 'internal'],
-    [501, 'unimplemented'],
-    [503, 'unavailable'],
-    [504, 'deadline-exceeded'],
-    [418, 'unknown'],
-  ])('with status %i is %s, in words', async ([status, code]) => {
+  test.for(CODE_BY_STATUS)('with status %i is %s, in words', async ([status, code]) => {
     await expect(answering(status, '<h1>Error</h1>')).rejects.toMatchObject({
       code,
       message: expect.stringMatching(/Please try again\.$/),

@@ -6,6 +6,7 @@ import { readEvents } from '#adapters/http/event-stream.ts';
 import { authAttempts, users } from '#ports/collections.ts';
 import { eventually, expectCode, PASSWORD, put, record } from '../contracts/backend.ts';
 import { openServer } from './harness.ts';
+import { CODE_BY_STATUS } from '#tests/support/status-codes.ts';
 
 async function serving(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');
@@ -24,20 +25,7 @@ async function runningServer(options?) {
 }
 
 describe('a call', () => {
-  test.for([
-    [400, 'invalid-argument'],
-    [401, 'unauthenticated'],
-    [403, 'permission-denied'],
-    [404, 'not-found'],
-    [409, 'aborted'],
-    [429, 'resource-exhausted'],
-    [499, 'cancelled'],
-    [500, 'internal'],
-    [501, 'unimplemented'],
-    [503, 'unavailable'],
-    [504, 'deadline-exceeded'],
-    [418, 'unknown'],
-  ])('reads status %i as %s', async ([status, code]) => {
+  test.for(CODE_BY_STATUS)('reads status %i as %s', async ([status, code]) => {
     await expectCode(answerOf(status, '<h1>An error page</h1>'), code);
   });
 
