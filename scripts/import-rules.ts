@@ -33,8 +33,11 @@ const rules: IConfiguration = {
     allow('^core/', ['^ports/', '^core/domain/', packages('valibot')]),
     allow('^core/(client|server)/', ['^core/$1/']),
 
-    allow('^adapters/', ['^ports/', '^adapters/(shared/|tokens\\.ts)', CONTAINER, packages('valibot')]),
+    allow('^adapters/', ['^ports/', '^adapters/tokens\\.ts', CONTAINER, packages('valibot')]),
     allow('^adapters/([^/]+)/', ['^adapters/$1/']),
+    allow('^adapters/(http|memory)/', ['^adapters/protocol/']),
+    allow('^adapters/(memory|sqlite)/', ['^adapters/store-engine/']),
+    allow('^adapters/protocol/document-client', ['^adapters/store-engine/stored-fields']),
     allowNode(['^adapters/(node|memory|sqlite|smtp|stripe|firebase-admin)/', '^adapters/[^/]+/node-']),
     ...Object.entries(SDKS).map(([folder, sdk]) => allow(`^adapters/${folder}/`, [packages(...sdk)])),
 
@@ -48,7 +51,10 @@ const rules: IConfiguration = {
       packages('@stripe', 'valibot'),
     ]),
 
-    allow('^functions/', ['^(functions|core|adapters|ports)/', '^package\\.json$', ANY_PACKAGE]),
+    allow('^functions/', ['^(core|ports)/', '^adapters/tokens\\.ts', '^functions/resolve-server\\.ts', ANY_PACKAGE]),
+    allow('^functions/cloud/', ['^functions/cloud/', '^adapters/(firebase-admin|node|smtp|stripe)/']),
+    allow('^functions/local/', ['^functions/local/', '^adapters/(memory|node|protocol|smtp|sqlite|stripe)/']),
+    allow('^functions/cli/', ['^(functions|adapters)/', '^package\\.json$']),
     allowNode('^functions/'),
   ],
   forbidden: [

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
-import type { SessionStorage } from '#adapters/shared/session-auth.ts';
-import { ChosenAccount } from '#adapters/shared/sign-in-calls.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
+import type { SessionStorage } from '#adapters/protocol/session-auth.ts';
+import { ChosenAccount } from '#adapters/protocol/sign-in-calls.ts';
 import type { SocialProvider } from '#ports/client/auth.ts';
 import { AppError } from '#ports/errors.ts';
 import type { ConnectionBudget } from './listeners.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { errorFromWire, WireError } from '#adapters/shared/callable-protocol.ts';
+import { errorFromWire, WireError } from '#adapters/protocol/callable-protocol.ts';
 import { CALLABLE_TIMEOUT_MS, parseResult } from '#ports/callables.ts';
 import type { BillingPort } from '#ports/client/billing.ts';
 import { AppError, codeForStatus, hasCode } from '#ports/errors.ts';

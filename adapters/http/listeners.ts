@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { errorFromWire, HEARTBEAT_MS, WireError } from '#adapters/shared/callable-protocol.ts';
-import type { DocumentChannel } from '#adapters/shared/document-client.ts';
+import { errorFromWire, HEARTBEAT_MS, WireError } from '#adapters/protocol/callable-protocol.ts';
+import type { DocumentChannel } from '#adapters/protocol/document-client.ts';
 import type { AuthPort } from '#ports/client/auth.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import type { Fields } from '#ports/collections.ts';

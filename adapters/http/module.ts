@@ -1,7 +1,7 @@
 import { ContainerModule } from 'inversify';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
-import { documentClient } from '#adapters/shared/document-client.ts';
-import { sessionAuth, type SessionAuthOptions } from '#adapters/shared/session-auth.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
+import { documentClient } from '#adapters/protocol/document-client.ts';
+import { sessionAuth, type SessionAuthOptions } from '#adapters/protocol/session-auth.ts';
 import { tokens } from '#adapters/tokens.ts';
 import type { AuthPort } from '#ports/client/auth.ts';
 import type { Fields } from '#ports/collections.ts';

@@ -1,6 +1,6 @@
 import { ContainerModule } from 'inversify';
-import { documentClient, type DocumentChannel } from '#adapters/shared/document-client.ts';
-import { sessionAuth, type SessionAuthOptions } from '#adapters/shared/session-auth.ts';
+import { documentClient, type DocumentChannel } from '#adapters/protocol/document-client.ts';
+import { sessionAuth, type SessionAuthOptions } from '#adapters/protocol/session-auth.ts';
 import { tokens } from '#adapters/tokens.ts';
 import { parseResult } from '#ports/callables.ts';
 import type { AuthPort } from '#ports/client/auth.ts';

@@ -1,7 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
-import { changeListeners } from '#adapters/shared/change-listeners.ts';
-import { fieldsFromJson, fieldsToJson } from '#adapters/shared/stored-fields.ts';
-import { documentAccess, type Engine } from '#adapters/shared/transactions.ts';
+import { changeListeners } from '#adapters/store-engine/change-listeners.ts';
+import { fieldsFromJson, fieldsToJson } from '#adapters/store-engine/stored-fields.ts';
+import { documentAccess, type Engine } from '#adapters/store-engine/transactions.ts';
 import { creditEntries, type Collection, type Fields } from '#ports/collections.ts';
 import type { ChangeFeedPort, StorePort } from '#ports/server/store.ts';
 import { groupCommit } from './group-commit.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type * as commands from '../admin/commands.ts';
-import type { AdminOptions, Operator } from '../admin/root.ts';
+import type * as commands from './admin/commands.ts';
+import type { AdminOptions, Operator } from './admin/root.ts';
 import { projectOption } from './project-option.ts';
 
 const HELP = `
@@ -13,7 +13,7 @@ type Run<Options> = (operator: Operator, options: Options, ...operands: string[]
 
 function onAction<Options extends AdminOptions>(command: Command, pick: (all: typeof commands) => Run<Options>): void {
   command.action(async () => {
-    const [{ openOperator }, all] = await Promise.all([import('../admin/root.ts'), import('../admin/commands.ts')]);
+    const [{ openOperator }, all] = await Promise.all([import('./admin/root.ts'), import('./admin/commands.ts')]);
     const options = command.optsWithGlobals<Options>();
     const operator = await openOperator(options);
     try {

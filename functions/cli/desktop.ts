@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import { hasCode, type ErrorCode } from '#ports/errors.ts';
 import { Task } from '#ports/records/account.ts';
-import type { DesktopOptions } from '../desktop/backends.ts';
-import type * as commands from '../desktop/commands.ts';
-import type { Desktop } from '../desktop/root.ts';
+import type { DesktopOptions } from './desktop/backends.ts';
+import type * as commands from './desktop/commands.ts';
+import type { Desktop } from './desktop/root.ts';
 import { parseOrigin } from './parse-origin.ts';
 
 const EXIT = { failed: 1, notSignedIn: 3, outOfCredits: 4 };
@@ -27,7 +27,7 @@ function fail(message: string, exitCode: number) {
 const action =
   <Options>(pick: (all: typeof commands) => (desktop: Desktop, options: Options) => Promise<void>) =>
   async (options: Options, command: Command) => {
-    const [{ openDesktop }, all] = await Promise.all([import('../desktop/root.ts'), import('../desktop/commands.ts')]);
+    const [{ openDesktop }, all] = await Promise.all([import('./desktop/root.ts'), import('./desktop/commands.ts')]);
     const desktop = await openDesktop(command.optsWithGlobals<DesktopOptions>());
     try {
       await pick(all)(desktop, options);

@@ -10,7 +10,7 @@ Exit codes: 0 all is well, 1 something needs fixing.`;
 
 async function run({ project }: { project: ProjectName }): Promise<void> {
   const { readSettings } = await import('#adapters/node/settings-file.ts');
-  const { describeCheck, examine } = await import('../setup/doctor.ts');
+  const { describeCheck, examine } = await import('./setup/doctor.ts');
   const settings = readSettings();
 
   async function openIdentity() {

@@ -4,7 +4,7 @@ import { projectOption } from './project-option.ts';
 
 async function run({ project }: { project: ProjectName }): Promise<void> {
   const { readSettings } = await import('#adapters/node/settings-file.ts');
-  const { setUpStripe } = await import('../setup/setup-stripe.ts');
+  const { setUpStripe } = await import('./setup/setup-stripe.ts');
   await setUpStripe({ settings: readSettings(), name: project, env: process.env });
 }
 

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
 import { GATEWAY_SECRET_HEADER } from '#ports/callables.ts';
 import { AppError } from '#ports/errors.ts';
 import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';

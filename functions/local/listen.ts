@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import * as v from 'valibot';
-import { errorToWire, HEARTBEAT_MS } from '#adapters/shared/callable-protocol.ts';
+import { errorToWire, HEARTBEAT_MS } from '#adapters/protocol/callable-protocol.ts';
 import type { ClientDocuments } from '#core/server/client-documents.ts';
 import { AppError, hasCode } from '#ports/errors.ts';
 import { bearerToken, parseRequest, readData } from './requests.ts';

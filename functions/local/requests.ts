@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import * as v from 'valibot';
-import { errorToWire, httpStatusOf } from '#adapters/shared/callable-protocol.ts';
+import { errorToWire, httpStatusOf } from '#adapters/protocol/callable-protocol.ts';
 import { MAX_REQUEST_BYTES } from '#ports/callables.ts';
 import { AppError } from '#ports/errors.ts';
 

@@ -5,7 +5,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { memoryTokens } from '#adapters/memory/module.ts';
 import { tokens } from '#adapters/tokens.ts';
 import { readBooks } from '#core/server/accounts/books.ts';
-import { toCsv } from '#functions/admin/csv.ts';
+import { toCsv } from '#functions/cli/admin/csv.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
 import { bookkeeping, creditEntries } from '#ports/collections.ts';
 import { put } from '#tests/server/steps.ts';

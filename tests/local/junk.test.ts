@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import * as v from 'valibot';
 import { afterAll, expect, test } from 'vitest';
-import { signInCalls } from '#adapters/shared/sign-in-calls.ts';
+import { signInCalls } from '#adapters/protocol/sign-in-calls.ts';
 import { CALLABLE_NAMES, callables } from '#ports/callables.ts';
 import { users } from '#ports/collections.ts';
 import { openServer } from './harness.ts';

@@ -5,7 +5,7 @@ import Stripe from 'stripe';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectStripe } from '#adapters/stripe/client.ts';
 import { findPrice } from '#adapters/stripe/prices.ts';
-import { examine } from '#functions/setup/doctor.ts';
+import { examine } from '#functions/cli/setup/doctor.ts';
 import { AppError } from '#ports/errors.ts';
 import { parseSettings } from '#ports/settings.ts';
 import { runCli } from '../support/child-run.ts';

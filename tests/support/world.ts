@@ -5,7 +5,7 @@ import { mailboxModule, memoryIdentityModule, memoryStorageModule, memoryTokens 
 import { sandboxPaymentsModule, sandboxPaymentsToken } from '#adapters/memory/payments/module.ts';
 import { memoryStore } from '#adapters/memory/store.ts';
 import { cryptoIds } from '#adapters/node/system.ts';
-import type { SessionAuthOptions } from '#adapters/shared/session-auth.ts';
+import type { SessionAuthOptions } from '#adapters/protocol/session-auth.ts';
 import { tokens } from '#adapters/tokens.ts';
 import { catalogue } from '#core/domain/plans.ts';
 import { clientDocuments } from '#core/server/client-documents.ts';

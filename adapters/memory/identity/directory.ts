@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Session } from '#adapters/shared/sign-in-calls.ts';
+import type { Session } from '#adapters/protocol/sign-in-calls.ts';
 import { AppError } from '#ports/errors.ts';
 import type { ShelvesPort } from '#ports/server/shelf.ts';
 import type { ClockPort, IdsPort } from '#ports/server/system.ts';

@@ -6,7 +6,7 @@ import {
   type SignInInput,
   type SignInOutput,
   type SignInService,
-} from '#adapters/shared/sign-in-calls.ts';
+} from '#adapters/protocol/sign-in-calls.ts';
 import { AppError } from '#ports/errors.ts';
 import { PROFILE_LIMITS } from '#ports/records/client-documents.ts';
 import { actionCodes, type SignInPorts } from './action-codes.ts';

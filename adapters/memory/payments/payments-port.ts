@@ -1,5 +1,5 @@
 import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
-import type { Books } from './books.ts';
+import type { CustomerRecords } from './customer-records.ts';
 import { byId, notFound, requireCustomer, type Change } from './change.ts';
 import { refundSince } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
@@ -13,13 +13,13 @@ import { toSeconds } from './time.ts';
 import type { WebhookSigner } from './webhooks.ts';
 
 interface Parts {
-  books: Books;
+  records: CustomerRecords;
   catalogue: Offer[];
   origin: string;
   signer: WebhookSigner;
 }
 
-export function sandboxPort({ books, catalogue, origin, signer }: Parts): PaymentsPort {
+export function sandboxPort({ records, catalogue, origin, signer }: Parts): PaymentsPort {
   function offerFor(lookupKey: Offer['lookupKey']): Offer {
     const offer = catalogue.find((each) => each.lookupKey === lookupKey);
     if (!offer) throw notFound();
@@ -27,40 +27,40 @@ export function sandboxPort({ books, catalogue, origin, signer }: Parts): Paymen
   }
 
   const changeSubscription = <Result>(id: string, work: (change: Change, subscription: Subscription) => Result) =>
-    books.change(id, (change) => work(change, byId(change.customer.subscriptions, id)));
+    records.change(id, (change) => work(change, byId(change.customer.subscriptions, id)));
 
   return {
-    createCustomer: async ({ uid, email, replaces }) => books.addCustomer(JSON.stringify([uid, replaces]), email),
+    createCustomer: async ({ uid, email, replaces }) => records.addCustomer(JSON.stringify([uid, replaces]), email),
 
-    deleteCustomer: async (customerId) => books.change(customerId, deleteCustomer),
+    deleteCustomer: async (customerId) => records.change(customerId, deleteCustomer),
 
     refundSince: async (customerId, since) =>
-      books.change(customerId, (change) => refundSince(change, toSeconds(since))),
+      records.change(customerId, (change) => refundSince(change, toSeconds(since))),
 
-    fetchBilling: async (customerId) => snapshotOf(books.read(customerId)),
+    fetchBilling: async (customerId) => snapshotOf(records.read(customerId)),
 
     async openSubscriptionCheckout({ customerId, pricingId, consentWording, returnUrl }) {
       const order = { offer: offerFor(pricingId), consentWording, successUrl: returnUrl, cancelUrl: null };
-      const { id } = books.change(customerId, (change) => openCheckout(change, order));
+      const { id } = records.change(customerId, (change) => openCheckout(change, order));
       return { sessionId: id, clientSecret: clientSecretOf(id) };
     },
 
     async openPackCheckout({ customerId, successUrl, cancelUrl }) {
       const order = { offer: offerFor('credit-pack'), consentWording: null, successUrl, cancelUrl };
-      const { id } = books.change(customerId, (change) => openCheckout(change, order));
+      const { id } = records.change(customerId, (change) => openCheckout(change, order));
       return { sessionId: id, url: origin + pagePath('checkout', id) };
     },
 
     async listOpenCheckouts(customerId) {
-      const open = books.read(customerId).checkouts.filter((checkout) => checkout.status === 'open');
+      const open = records.read(customerId).checkouts.filter((checkout) => checkout.status === 'open');
       return open.map((checkout) => checkout.id).toReversed();
     },
 
     expireCheckout: async (id) =>
-      books.change(id, (change) => expireCheckout(change, byId(change.customer.checkouts, id))),
+      records.change(id, (change) => expireCheckout(change, byId(change.customer.checkouts, id))),
 
     async openPortal(customerId, returnUrl) {
-      books.change(customerId, requireCustomer);
+      records.change(customerId, requireCustomer);
       return origin + portalPath(customerId, returnUrl);
     },
 
@@ -95,7 +95,7 @@ export function sandboxPort({ books, catalogue, origin, signer }: Parts): Paymen
       ),
 
     async listInvoices(customerId, limit) {
-      const customer = books.read(customerId);
+      const customer = records.read(customerId);
       const issued = customer.invoices.filter((invoice) => invoice.status !== 'draft').toReversed();
       return issued.slice(0, limit).map((invoice) => ({
         id: invoice.id,
@@ -109,7 +109,7 @@ export function sandboxPort({ books, catalogue, origin, signer }: Parts): Paymen
     },
 
     async findReceiptUrl(sessionId) {
-      const { checkouts, charges } = books.read(sessionId);
+      const { checkouts, charges } = records.read(sessionId);
       const { id } = byId(checkouts, sessionId);
       const charge = charges.find((each) => each.checkoutId === id);
       return charge ? origin + pagePath('receipt', charge.id) : null;

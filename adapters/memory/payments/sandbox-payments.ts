@@ -1,7 +1,7 @@
 import type { Offer } from '#ports/server/payments.ts';
 import type { ShelvesPort } from '#ports/server/shelf.ts';
 import type { ClockPort, IdsPort } from '#ports/server/system.ts';
-import { openBooks } from './books.ts';
+import { openCustomerRecords } from './customer-records.ts';
 import { TEST_CARDS } from './cards.ts';
 import { byId } from './change.ts';
 import { closeDispute, findCharge, openDispute, refund, refundableCents } from './charges.ts';
@@ -49,7 +49,7 @@ export type SandboxPayments = ReturnType<typeof createSandboxPayments>;
 export function createSandboxPayments(options: SandboxOptions) {
   const { clock, ids, catalogue, origin } = options;
   const outbox = openOutbox(options);
-  const books = openBooks(options, outbox);
+  const records = openCustomerRecords(options, outbox);
   // Events are signed as they leave, so the secret need not outlive the process.
   const signer = webhookSigner(ids.random(), clock);
 
@@ -59,45 +59,45 @@ export function createSandboxPayments(options: SandboxOptions) {
   }
 
   return {
-    port: sandboxPort({ books, catalogue, origin, signer }),
+    port: sandboxPort({ records, catalogue, origin, signer }),
 
     /** The customer with this id, or who owns the object with this id. */
-    customer: books.read,
-    customers: () => books.readAll(),
+    customer: records.read,
+    customers: () => records.readAll(),
     /** Every successful charge of one customer or of all, with its refunds and disputes. */
-    listCharges: (customerId?: string) => (customerId ? [books.read(customerId)] : books.readAll()).flatMap(paymentsOf),
+    listCharges: (customerId?: string) => (customerId ? [records.read(customerId)] : records.readAll()).flatMap(paymentsOf),
 
     payCheckout(sessionIdOrSecret: string, attempt: PaymentAttempt = {}) {
       const id = sessionIdOf(sessionIdOrSecret);
-      return books.change(id, (change) => payCheckout(change, byId(change.customer.checkouts, id), attempt));
+      return records.change(id, (change) => payCheckout(change, byId(change.customer.checkouts, id), attempt));
     },
     settleCheckout: (id: string, outcome: 'paid' | 'failed' = 'paid') =>
-      books.change(id, (change) => settleCheckout(change, byId(change.customer.checkouts, id), outcome)),
+      records.change(id, (change) => settleCheckout(change, byId(change.customer.checkouts, id), outcome)),
 
     /** The card on file is declined from now on, until the customer gives a new one. */
     failNextRenewal: (customerId: string) =>
-      books.change(customerId, ({ customer }) => {
+      records.change(customerId, ({ customer }) => {
         customer.cardDeclines = true;
       }),
     updateCard: (customerId: string, cardNumber: string = TEST_CARDS.pays) =>
-      books.change(customerId, (change) => updateCard(change, cardNumber)),
+      records.change(customerId, (change) => updateCard(change, cardNumber)),
     cancelInPortal: (id: string) =>
-      books.change(id, (change) => scheduleCancellation(change, byId(change.customer.subscriptions, id), 'portal')),
+      records.change(id, (change) => scheduleCancellation(change, byId(change.customer.subscriptions, id), 'portal')),
     renewInPortal: (id: string) =>
-      books.change(id, (change) => undoCancellation(change, byId(change.customer.subscriptions, id))),
-    deleteCustomer: (customerId: string) => books.change(customerId, deleteCustomer),
+      records.change(id, (change) => undoCancellation(change, byId(change.customer.subscriptions, id))),
+    deleteCustomer: (customerId: string) => records.change(customerId, deleteCustomer),
 
     /** Takes a charge's id or its checkout's. With no amount, all that is left. */
     refund: (id: string, amountCents?: number) =>
-      books.change(id, (change) => refund(change, findCharge(change.customer, id), amountCents)),
+      records.change(id, (change) => refund(change, findCharge(change.customer, id), amountCents)),
     openDispute: (id: string, amountCents?: number) =>
-      books.change(id, (change) => openDispute(change, findCharge(change.customer, id), amountCents)),
+      records.change(id, (change) => openDispute(change, findCharge(change.customer, id), amountCents)),
     closeDispute: (id: string, outcome: 'won' | 'lost') =>
-      books.change(id, (change) => closeDispute(change, id, outcome)),
+      records.change(id, (change) => closeDispute(change, id, outcome)),
 
     /** Sends every event that is due. One whose `receive` rejects is sent again later. */
     async deliverWebhooks(receive: (rawBody: string, signature: string, event: SandboxEvent) => Promise<unknown>) {
-      books.catchUpAll();
+      records.catchUpAll();
       return outbox.deliver((event) => {
         const { rawBody, signature } = signEvent(event);
         return receive(rawBody, signature, event);
@@ -105,7 +105,7 @@ export function createSandboxPayments(options: SandboxOptions) {
     },
     /** Empties the outbox, for a caller that delivers the events in its own way, or never. */
     takeEvents(): SandboxEvent[] {
-      books.catchUpAll();
+      records.catchUpAll();
       return outbox.takeAll();
     },
     signEvent,

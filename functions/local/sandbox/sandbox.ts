@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
-import { Provider } from '#adapters/shared/sign-in-calls.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
+import { Provider } from '#adapters/protocol/sign-in-calls.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { normalizeEmail } from '#core/domain/email.ts';
 import { AppError } from '#ports/errors.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
 import { HISTORY_LIMIT } from '#core/client/billing/credit-entries.ts';
 import { decide } from '#core/domain/ledger/decide.ts';
 import { requireAccount, saveDecision } from '#core/server/accounts/account-store.ts';

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { httpBilling, post } from '#adapters/http/callables.ts';
 import { PAYMENT_PAGES_PATH } from '#adapters/memory/payments/page-paths.ts';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
 import { tokens } from '#adapters/tokens.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
 import { startLocalServer } from '#functions/local/local-server.ts';

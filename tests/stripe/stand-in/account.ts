@@ -1,4 +1,4 @@
-import { openBooks } from '#adapters/memory/payments/books.ts';
+import { openBooks } from '#adapters/memory/payments/customer-records.ts';
 import { byId } from '#adapters/memory/payments/change.ts';
 import { openOutbox } from '#adapters/memory/payments/outbox.ts';
 import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';

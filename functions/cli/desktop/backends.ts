@@ -1,5 +1,5 @@
 import type { ContainerModule } from 'inversify';
-import { API_PATHS } from '#adapters/shared/callable-protocol.ts';
+import { API_PATHS } from '#adapters/protocol/callable-protocol.ts';
 import { CALLABLE_REGION } from '#ports/callables.ts';
 import { AppError } from '#ports/errors.ts';
 import { placeholderSettings, type Settings } from '#ports/settings.ts';

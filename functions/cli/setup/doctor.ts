@@ -6,7 +6,7 @@ import { catalogue, consentWording } from '#core/domain/plans.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { IdentityPort } from '#ports/server/identity.ts';
 import { placeholderSettings } from '#ports/settings.ts';
-import { webhookUrl } from '../cloud/addresses.ts';
+import { webhookUrl } from '../../cloud/addresses.ts';
 import { isPlaceholder, openStripe, type Target } from './target.ts';
 
 interface Check {

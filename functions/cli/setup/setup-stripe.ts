@@ -2,7 +2,7 @@ import type Stripe from 'stripe';
 import { inspectCatalogue, inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
 import { explain } from '#adapters/stripe/errors.ts';
 import { catalogue } from '#core/domain/plans.ts';
-import { webhookUrl } from '../cloud/addresses.ts';
+import { webhookUrl } from '../../cloud/addresses.ts';
 import { isPlaceholder, openStripe, type Target } from './target.ts';
 
 /** Returns how many things it changed. */

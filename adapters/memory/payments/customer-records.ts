@@ -9,10 +9,10 @@ import { toSeconds } from './time.ts';
 
 const Due = v.object({ customerId: v.string(), at: v.number() });
 
-export type Books = ReturnType<typeof openBooks>;
+export type CustomerRecords = ReturnType<typeof openCustomerRecords>;
 
 /** Keeps the customers. Whoever opens a record finds it caught up with the billing clock. */
-export function openBooks(ports: { shelves: ShelvesPort; clock: ClockPort; ids: IdsPort }, outbox: Outbox) {
+export function openCustomerRecords(ports: { shelves: ShelvesPort; clock: ClockPort; ids: IdsPort }, outbox: Outbox) {
   const { shelves, clock, ids } = ports;
   const customers = shelves.open('sandbox-customers', Customer);
   const customerIds = shelves.open('sandbox-customer-ids', v.string());

@@ -6,8 +6,8 @@ import { tokens } from '#adapters/tokens.ts';
 import type { ProjectName } from '#core/domain/hosts.ts';
 import type { Server } from '#core/server/server.ts';
 import { AppError } from '#ports/errors.ts';
-import { readDataDir } from '../local/environment.ts';
-import { resolveServer } from '../resolve-server.ts';
+import { readDataDir } from '../../local/environment.ts';
+import { resolveServer } from '../../resolve-server.ts';
 
 export interface AdminOptions {
   /** Without one, the local backend. */
@@ -37,7 +37,7 @@ async function openLocal(): Promise<Operator> {
   if (globSync('*.sqlite', { cwd: dataDir }).length === 0) {
     throw new AppError('not-found', `There is no data in ${dataDir}. Set DATA_DIR, or choose a --project.`);
   }
-  const { openLocalBackend } = await import('../local/container.ts');
+  const { openLocalBackend } = await import('../../local/container.ts');
   const { container, databaseFile, close } = openLocalBackend({ dataDir });
   return operatorOf(container, databaseFile, close);
 }
@@ -52,7 +52,7 @@ async function openProject(name: ProjectName): Promise<Operator> {
   }
   readStripeKey(target);
   const { projectId } = settings[name];
-  const { productionContainer } = await import('../cloud/container.ts');
+  const { productionContainer } = await import('../../cloud/container.ts');
   const options = { log: terminalLog, stripeApiUrl: process.env.STRIPE_API_URL };
   return operatorOf(productionContainer(settings, projectId, options), `the project ${projectId}`);
 }

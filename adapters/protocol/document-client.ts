@@ -4,7 +4,7 @@ import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import { creditEntries, documentPath, type Collection, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import { CreditEntry } from '#ports/records/credit-entry.ts';
-import { copyFields } from './stored-fields.ts';
+import { copyFields } from '#adapters/store-engine/stored-fields.ts';
 
 /** Carries the local document API's plain JSON, as the signed-in user. */
 export interface DocumentChannel {
