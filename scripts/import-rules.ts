@@ -41,7 +41,13 @@ const rules: IConfiguration = {
     allowNode(['^adapters/(node|memory|sqlite|smtp|stripe|firebase-admin)/', '^adapters/[^/]+/node-']),
     ...Object.entries(SDKS).map(([folder, sdk]) => allow(`^adapters/${folder}/`, [packages(...sdk)])),
 
-    allow('^src/', ['^src/', '^core/(client|domain)/', UI_PACKAGES]),
+    allow('^src/', ['^src/(settings|project)\\.ts$', BROWSER_ROOT, '^core/(client|domain)/', UI_PACKAGES]),
+    allow('^src/(main|prerender)\\.tsx$', ['^src/(app|features|widgets|hooks|ui)/']),
+    allow('^src/app/', ['^src/(app|features|widgets|hooks|ui)/']),
+    // `$1` is the importing feature, so no feature imports another.
+    allow('^src/features/([^/]+)/', ['^src/features/$1/', '^src/(widgets|hooks|ui)/']),
+    allow('^src/widgets/', ['^src/(widgets|hooks|ui)/']),
+    allow('^src/(hooks|ui)/', ['^src/(hooks|ui)/']),
     { from: { path: '^src/' }, to: { path: '^ports/', dependencyTypes: ['type-only'] } },
     allow(BROWSER_ROOT, [
       '^ports/',

@@ -1,10 +1,10 @@
-import './theme/global.css';
+import './ui/theme/global.css';
 import { StrictMode, startTransition } from 'react';
 import { createRoot, hydrateRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router-dom';
-import { preloadRoute, SiteRoutes } from './routes.tsx';
-import { withoutTrailingSlash } from './shell/page-meta.ts';
-import { preloadOnIntent } from './shell/preload-on-intent.ts';
+import { preloadRoute, SiteRoutes } from './app/routes.tsx';
+import { withoutTrailingSlash } from './app/page-meta.ts';
+import { preloadOnIntent } from './app/preload-on-intent.ts';
 
 const site = (
   <StrictMode>

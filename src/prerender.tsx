@@ -3,11 +3,11 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { prerender } from 'react-dom/static';
 import { StaticRouter } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { appArea, appRoutes, publicRoutes, SiteRoutes } from './routes.tsx';
+import { appArea, appRoutes, publicRoutes, SiteRoutes } from './app/routes.tsx';
 import { brand, settings } from './settings.ts';
-import { canonicalUrl, metaOf } from './shell/page-meta.ts';
-import { Shell } from './shell/shell.tsx';
-import { Stalled } from './shell/stalled.tsx';
+import { canonicalUrl, metaOf } from './app/page-meta.ts';
+import { Shell } from './app/shell/shell.tsx';
+import { Stalled } from './app/shell/stalled.tsx';
 
 export interface RenderedPage {
   file: string;

@@ -22,7 +22,7 @@ const fontFace = (name: string): string =>
 const card = (slug: string, title: string): string => `
   <html data-mantine-color-scheme="light"><style>
     ${fontFace('newsreader-display')} ${fontFace('courier-prime-bold')}
-    ${readFileSync(join(SOURCE_DIR, 'theme', 'tokens.css'), 'utf8')}
+    ${readFileSync(join(SOURCE_DIR, 'ui', 'theme', 'tokens.css'), 'utf8')}
     * { margin: 0; box-sizing: border-box }
     body { display: flex; height: 100vh; color: var(--ink); font: 30px courier-prime-bold }
     main { flex: 1; display: grid; align-content: space-between; padding: 72px 80px; background: var(--sheet) }

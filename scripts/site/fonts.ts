@@ -23,7 +23,7 @@ interface Face {
   variationAxes?: Record<string, number>;
 }
 
-/** The faces of a first load. `src/theme/fonts.css` names each as `@fonts/<name>.woff2`. */
+/** The faces of a first load. `src/ui/theme/fonts.css` names each as `@fonts/<name>.woff2`. */
 export const FACES: Record<string, Face> = {
   'newsreader-display': { source: NEWSREADER, characters: ENGLISH, variationAxes: { opsz: 48, wght: 440 } },
   'newsreader-text': { source: NEWSREADER, characters: WESTERN, variationAxes: { opsz: 14, wght: 400 } },

@@ -10,7 +10,7 @@ export async function inlineScript(): Promise<string> {
     publicDir: false,
     build: {
       write: false,
-      lib: { entry: join(SOURCE_DIR, 'shell', 'before-paint.ts'), formats: ['iife'], name: 'beforePaint' },
+      lib: { entry: join(SOURCE_DIR, 'app', 'before-paint.ts'), formats: ['iife'], name: 'beforePaint' },
     },
   });
   const [bundle] = [result].flat();

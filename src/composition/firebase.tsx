@@ -2,7 +2,7 @@ import { lazy } from 'react';
 import { connectInBrowser } from '#adapters/firebase/browser-connection.ts';
 import { firebaseModule } from '#adapters/firebase/module.ts';
 import { settings } from '../settings.ts';
-import { projectName } from '../shell/project.ts';
+import { projectName } from '../project.ts';
 import type { Backend } from './backend.ts';
 
 const Checkout = lazy(async () => ({ default: (await import('./stripe-checkout.tsx')).Checkout }));

@@ -8,7 +8,8 @@ const value = (specifier) => `import { thing } from '${specifier}'; console.log(
 const type = (specifier) => `import type { Thing } from '${specifier}'; export type Same = Thing;`;
 const lazy = (specifier) => `void import('${specifier}');`;
 
-const TARGETS = ['ports', 'core/domain', 'core/client', 'core/server', 'adapters/stripe', 'src/composition', 'tests'];
+const SITE_FOLDERS = ['app', 'features/auth', 'widgets', 'hooks', 'composition'].map((name) => `src/${name}`);
+const TARGETS = ['ports', 'core/domain', 'core/client', 'core/server', 'adapters/stripe', ...SITE_FOLDERS, 'tests'];
 
 const FORBIDDEN = [
   ['ports', value('#core/domain/thing.ts')],
@@ -28,6 +29,14 @@ const FORBIDDEN = [
   ['src/features', lazy('#adapters/stripe/thing.ts')],
   ['src/features', value('@stripe/react-stripe-js')],
   ['src/features', value('../composition/thing.ts')],
+  ['src/features/account', value('../auth/thing.ts')],
+  ['src/features/account', lazy('#src/features/auth/thing.ts')],
+  ['src/features/auth', type('#src/app/thing.ts')],
+  ['src/widgets', value('#src/features/auth/thing.ts')],
+  ['src/hooks', value('#src/widgets/thing.ts')],
+  ['src/ui', value('#src/app/thing.ts')],
+  ['src/unknown-room', value('#src/hooks/thing.ts')],
+  ['src/composition', value('#src/app/thing.ts')],
   ['src/composition', value('#adapters/stripe/thing.ts')],
   ['functions/cli', value('#tests/thing.ts')],
   ['functions/cli', value('vitest')],
@@ -38,6 +47,10 @@ const ALLOWED = [
   ['core/server', value('#core/domain/thing.ts')],
   ['core/server', value('./thing.ts')],
   ['adapters/stripe', value('stripe')],
+  ['src/app', lazy('#src/features/auth/thing.ts')],
+  ['src/features/auth', value('./thing.ts')],
+  ['src/features/auth', value('#src/widgets/thing.ts')],
+  ['src/widgets', value('#src/hooks/thing.ts')],
   ['src/features', type('#ports/thing.ts')],
   ['src/features', lazy('../composition/thing.ts')],
   ['functions/cli', value('#adapters/stripe/thing.ts')],

@@ -7,8 +7,8 @@ import { outlineOf } from '#core/domain/fountain/outline.ts';
 import { parseFountain } from '#core/domain/fountain/parse.ts';
 import { readScriptFile } from '#core/domain/fountain/read-script-file.ts';
 import { AppError } from '#ports/errors.ts';
-import { ScriptPage } from '#src/features/script/script-page.tsx';
-import { splitPassages } from '#src/features/try-it/passages.ts';
+import { ScriptPage } from '#src/features/marketing/script/script-page.tsx';
+import { splitPassages } from '#src/features/marketing/try-it/passages.ts';
 import { featureScript } from './feature-script.ts';
 
 const MARKS = [...'\n\n\n \t.!@~>=#^*_()<\\', '\n\n', '  ', '===', '[[', ']]', 'TO:', 'INT. ', 'Title: ', '#1#'];

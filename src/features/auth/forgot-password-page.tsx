@@ -1,11 +1,11 @@
 import { Button } from '@mantine/core';
 import { Link, useLocation } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { useUseCases } from '#src/app/hooks.ts';
-import { useAction } from '#src/app/use-action.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
 import { AuthPage } from './parts/auth-page.tsx';
-import { EmailField } from './parts/fields.tsx';
-import { Form, Outcome } from './parts/form.tsx';
+import { EmailField } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
 
 const SENT = 'If that address has an account, a link is on its way. Check your inbox and your spam folder.';
 

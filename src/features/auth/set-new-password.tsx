@@ -1,13 +1,13 @@
 import { Button } from '@mantine/core';
 import { Link } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { useUseCases } from '#src/app/hooks.ts';
-import { useAction } from '#src/app/use-action.ts';
-import { useResult } from '#src/app/use-result.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
+import { useResult } from '#src/hooks/use-result.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage } from './parts/auth-page.tsx';
-import { KnownEmail, NewPasswordFields, readNewPassword } from './parts/fields.tsx';
-import { Form, Outcome } from './parts/form.tsx';
+import { KnownEmail, NewPasswordFields, readNewPassword } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
 
 const SLUG = 'INT. LOCKSMITH - DAY';
 

@@ -2,12 +2,12 @@ import { Button } from '@mantine/core';
 import { Link, useLocation } from 'react-router-dom';
 import { AuthState } from '#core/client/auth/session.ts';
 import { paths } from '#core/domain/paths.ts';
-import { useSession, useUseCases } from '#src/app/hooks.ts';
-import { useAction } from '#src/app/use-action.ts';
+import { useSession, useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage, SmallPrint } from './parts/auth-page.tsx';
-import { EmailField, PasswordField } from './parts/fields.tsx';
-import { Form, Outcome } from './parts/form.tsx';
+import { EmailField, PasswordField } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
 import { Onward, PROFILE_FAILED } from './parts/onward.tsx';
 import { ProviderButtons } from './parts/provider-buttons.tsx';
 

@@ -2,11 +2,11 @@ import { Button, Checkbox, TextInput } from '@mantine/core';
 import { Link, useLocation } from 'react-router-dom';
 import { AuthState } from '#core/client/auth/session.ts';
 import { paths } from '#core/domain/paths.ts';
-import { useSession, useUseCases } from '#src/app/hooks.ts';
-import { useAction } from '#src/app/use-action.ts';
+import { useSession, useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
 import { AuthPage, Pair } from './parts/auth-page.tsx';
-import { EmailField, NewPasswordFields, readNewPassword } from './parts/fields.tsx';
-import { Form, Outcome, type ReadField } from './parts/form.tsx';
+import { EmailField, NewPasswordFields, readNewPassword } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome, type ReadField } from '#src/widgets/form/form.tsx';
 import { Onward, PROFILE_FAILED } from './parts/onward.tsx';
 import { ProviderButtons, TermsLinks } from './parts/provider-buttons.tsx';
 

@@ -1,8 +1,8 @@
 import { Button } from '@mantine/core';
 import { Link } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { useSession, useUseCases } from '#src/app/hooks.ts';
-import { useResult } from '#src/app/use-result.ts';
+import { useSession, useUseCases } from '#src/hooks/use-app.ts';
+import { useResult } from '#src/hooks/use-result.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage } from './parts/auth-page.tsx';
 

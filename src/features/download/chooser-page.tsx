@@ -5,7 +5,7 @@ import { ButtonLink } from '#src/ui/button.tsx';
 import { Columns } from '#src/ui/columns.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
-import { WaitlistGate } from '../waitlist/waitlist-gate.tsx';
+import { WaitlistGate } from '#src/widgets/waitlist-gate.tsx';
 import { BUILDS, INTERNET_NOTE, LINUX_LIBRARIES, ROOM } from './builds.ts';
 import { DownloadCard, Footnote } from './download-card.tsx';
 

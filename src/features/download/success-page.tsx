@@ -4,13 +4,13 @@ import { buildInQuery } from '#core/domain/platform.ts';
 import type { Build } from '#ports/client/download.ts';
 import { downloads } from '#src/composition/downloads.ts';
 import { brand } from '#src/settings.ts';
-import { useHydrated } from '#src/shell/use-hydrated.ts';
+import { useHydrated } from '#src/hooks/use-hydrated.ts';
 import { buttonClass, ButtonLink } from '#src/ui/button.tsx';
 import { Faq } from '#src/ui/faq.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
-import { SupportEmail } from '../support/support-email.tsx';
-import { useWaitlistMode } from '../waitlist/use-waitlist-mode.ts';
+import { SupportEmail } from '#src/widgets/support-email.tsx';
+import { useWaitlistMode } from '#src/hooks/use-waitlist-mode.ts';
 import { BUILDS, MAC_TYPE_HELP } from './builds.ts';
 import styles from './success-page.module.css';
 

@@ -6,13 +6,13 @@ import { waitlistPathForDownload } from '#core/domain/waitlist.ts';
 import type { Build } from '#ports/client/download.ts';
 import { downloads } from '#src/composition/downloads.ts';
 import { brand } from '#src/settings.ts';
-import { useHydrated } from '#src/shell/use-hydrated.ts';
+import { useHydrated } from '#src/hooks/use-hydrated.ts';
 import { buttonClass, PlainButton } from '#src/ui/button.tsx';
 import { Columns } from '#src/ui/columns.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import type { Tint } from '#src/ui/sheet.tsx';
-import { WaitlistGate } from '../waitlist/waitlist-gate.tsx';
+import { WaitlistGate } from '#src/widgets/waitlist-gate.tsx';
 import { BUILDS, INTERNET_NOTE } from './builds.ts';
 import { DownloadCard, Footnote } from './download-card.tsx';
 

@@ -1,7 +1,7 @@
 import { useCallback, useState, type SubmitEvent } from 'react';
 import { useLocation } from 'react-router-dom';
 import { INVALID_EMAIL } from '#core/domain/waitlist.ts';
-import { loadRoot } from '#src/app/load-root.ts';
+import { loadRoot } from '#src/hooks/load-root.ts';
 import { PlainButton } from '#src/ui/button.tsx';
 import { Notice } from '#src/ui/notice.tsx';
 import styles from './waitlist-form.module.css';

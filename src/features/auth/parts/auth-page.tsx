@@ -2,7 +2,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { Sheet } from '#src/ui/sheet.tsx';
-import classes from './parts.module.css';
+import classes from '#src/widgets/form/form.module.css';
 
 interface AuthPageProps {
   slug: string;

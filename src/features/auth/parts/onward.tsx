@@ -1,6 +1,6 @@
 import { Navigate, useLocation } from 'react-router-dom';
 import { destinationAfterSignIn } from '#core/domain/redirect.ts';
-import { Placeholder } from '#src/app/app-provider.tsx';
+import { Placeholder } from '#src/hooks/app-provider.tsx';
 
 export const PROFILE_FAILED = 'Could not load your profile. Check your connection and sign in again.';
 

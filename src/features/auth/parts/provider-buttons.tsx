@@ -4,10 +4,10 @@ import { Link } from 'react-router-dom';
 import { describeFailure } from '#core/client/auth/messages.ts';
 import { paths } from '#core/domain/paths.ts';
 import type { SocialProvider } from '#ports/client/auth.ts';
-import { useUseCases } from '#src/app/hooks.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
 import { SmallPrint } from './auth-page.tsx';
-import { Outcome } from './form.tsx';
-import classes from './parts.module.css';
+import { Outcome } from '#src/widgets/form/form.tsx';
+import classes from '#src/widgets/form/form.module.css';
 
 const appleMark = (
   <svg aria-hidden width="18" height="18" viewBox="0 0 24 24" fill="currentColor">

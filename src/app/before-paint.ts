@@ -1,0 +1,33 @@
+// The build inlines this in every page's head, where the CSP admits it by its hash. It reads settings
+// from attributes of <html>, so that the hash is the same for every deployment.
+import { waitlistApplies } from '#src/hooks/waitlist-applies.ts';
+import { applyScheme } from '#src/ui/theme/color-scheme.ts';
+
+/** For a browser that does not report its paints. */
+const LONGEST_WAIT_MS = 5000;
+
+const html = document.documentElement;
+
+applyScheme();
+html.toggleAttribute('data-waitlist', waitlistApplies(html.dataset.waitlistHost ?? null, location.search));
+
+let requested = false;
+
+function loadScripts(): void {
+  const [entry, ...imports] = html.dataset.scripts?.split(' ') ?? [];
+  if (requested || !entry) return;
+  requested = true;
+  const script = Object.assign(document.createElement('script'), { type: 'module', src: entry });
+  script.addEventListener('error', () => html.toggleAttribute('data-stalled', true));
+  const preloads = imports.map((href) => Object.assign(document.createElement('link'), { rel: 'modulepreload', href }));
+  document.head.append(script, ...preloads);
+}
+
+addEventListener('DOMContentLoaded', () => {
+  // A bare shell has nothing to show until its scripts run, and a tab in the background does not paint.
+  if (document.hidden || !document.getElementById('root')?.dataset.prerendered) return loadScripts();
+  setTimeout(loadScripts, LONGEST_WAIT_MS);
+  new PerformanceObserver((paints) => {
+    if (paints.getEntriesByName('first-contentful-paint').length > 0) loadScripts();
+  }).observe({ type: 'paint', buffered: true });
+});

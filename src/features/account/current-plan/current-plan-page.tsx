@@ -1,0 +1,66 @@
+import { TIER_CREDITS } from '#core/domain/plans.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import { VerifyEmailNotice } from '#src/widgets/verify-email-notice.tsx';
+import { CheckoutReturnNotice } from '../checkout-return-notice.tsx';
+import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { type PlanProps, usePlan, WithPlan } from '../live-plan.tsx';
+import { AccountPage } from '../parts/page.tsx';
+import { useCheckoutReturn } from '../use-checkout-return.ts';
+import { BillingCycle } from './billing-cycle.tsx';
+import { PlanSummary } from './plan-summary.tsx';
+import { Renewal } from './renewal.tsx';
+import { Upgrade } from './upgrade.tsx';
+import { useConfirmation } from './use-confirmation.ts';
+
+const ProPlan = ({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) => (
+  <>
+    <FailedPaymentBanner plan={plan} />
+    <PlanSummary plan={plan}>
+      <Renewal plan={plan} onChange={onChange} />
+    </PlanSummary>
+    <BillingCycle plan={plan} onChange={onChange} />
+  </>
+);
+
+const FreePlan = ({ plan }: PlanProps) => (
+  <>
+    {plan.userSubscription.trialAvailable && <VerifyEmailNotice />}
+    <PlanSummary plan={plan} />
+    <Upgrade />
+  </>
+);
+
+export function CurrentPlanPage() {
+  const { value, retry: reload } = usePlan();
+  const isPro = value?.userSubscription.planId === 'pro';
+  const checkout = useCheckoutReturn(() => isPro);
+  const [confirmation, setConfirmation] = useConfirmation(value?.userSubscription);
+
+  // The listener may be between connections, and the user's own change should not wait for it.
+  function confirmChange(message: string) {
+    setConfirmation(message);
+    reload();
+  }
+
+  return (
+    <AccountPage title="Current Plan">
+      {confirmation && isPro ? (
+        <Notice tone="success">{confirmation}</Notice>
+      ) : (
+        <CheckoutReturnNotice
+          {...checkout}
+          waitingTitle="Your plan is being activated"
+          confirmation={`Welcome to Pro. Your ${TIER_CREDITS.pro} credits are ready.`}
+        />
+      )}
+      <WithPlan>
+        {(plan) => {
+          if (isPro) return <ProPlan plan={plan} onChange={confirmChange} />;
+          // Someone who has just paid is not offered Pro again.
+          if (checkout.stage) return checkout.stage === 'overdue' && <PlanSummary plan={plan} />;
+          return <FreePlan plan={plan} />;
+        }}
+      </WithPlan>
+    </AccountPage>
+  );
+}

@@ -1,0 +1,77 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { formatDate, formatMoney } from '#core/domain/format.ts';
+import { planOf, TIER_CREDITS } from '#core/domain/plans.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
+import { brand } from '#src/settings.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import type { PlanProps } from '../live-plan.tsx';
+import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
+import { Actions, Aside } from '../parts/panel.tsx';
+
+/** Cancelling, and taking a cancellation back. One button serves both, so the focus stays where it was. */
+export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) {
+  const { cancelSubscription, renewSubscription } = useUseCases();
+  const { cancelAtPeriodEnd, currentPeriodEnd, status, amount, currency, billingCycle } = plan.userSubscription;
+  const [confirming, setConfirming] = useState(false);
+
+  const renew = useAction(() => renewSubscription(plan, brand.supportEmail).then(onChange));
+  const cancel = useAction(async () => {
+    onChange(await cancelSubscription(plan, brand.supportEmail));
+    setConfirming(false);
+  });
+
+  function askFirst() {
+    cancel.reset();
+    renew.reset();
+    setConfirming(true);
+  }
+
+  const close = () => setConfirming(false);
+  // Once it is cancelled elsewhere, "Keep Pro" would keep nothing.
+  if (confirming && cancelAtPeriodEnd && !cancel.busy) close();
+  const error = cancelAtPeriodEnd ? renew.error : !confirming && cancel.error;
+
+  return (
+    <>
+      <Actions>
+        <Button
+          variant={cancelAtPeriodEnd ? 'filled' : 'default'}
+          loading={renew.busy}
+          onClick={cancelAtPeriodEnd ? () => renew.run() : askFirst}
+        >
+          {cancelAtPeriodEnd ? 'Renew subscription' : 'Cancel subscription'}
+        </Button>
+        {cancelAtPeriodEnd && (
+          <Aside>
+            Nothing is charged now. It renews at {formatMoney(amount, currency)} every {planOf(billingCycle).interval}{' '}
+            from {formatDate(currentPeriodEnd)}.
+          </Aside>
+        )}
+      </Actions>
+      {error && <Notice tone="error">{error}</Notice>}
+      {confirming && (
+        <ConfirmDialog title="Cancel your subscription?" busy={cancel.busy} onClose={close}>
+          <p>
+            {status === 'past_due'
+              ? 'Your renewal has not been paid, so Pro ends now and you move to Free'
+              : `You keep Pro and its credits until ${formatDate(currentPeriodEnd)}, and then move to Free`}
+            , with {TIER_CREDITS.free} credits a month. Your subscription will not renew.
+          </p>
+          <p>Your scripts and your add-on credits stay yours.</p>
+          {cancel.error && <Notice tone="error">{cancel.error}</Notice>}
+          <Actions>
+            <Button variant="default" disabled={cancel.busy} onClick={close}>
+              Keep Pro
+            </Button>
+            {/* It can open under the pointer, between the two halves of a double click. */}
+            <Button color="red" loading={cancel.busy} onClick={({ detail: clicks }) => clicks < 2 && cancel.run()}>
+              Confirm cancellation
+            </Button>
+          </Actions>
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { createContext, type ReactNode, use, useCallback } from 'react';
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import type { Observer } from '#ports/client/observer.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
+import { Loaded } from './parts/loaded.tsx';
+import { type Live, useLive } from './parts/use-live.ts';
+
+export interface PlanProps {
+  plan: SubscriptionOverview;
+}
+
+const PlanContext = createContext<Live<SubscriptionOverview> | null>(null);
+
+/** One watch of the plan for the whole area, so that moving between its pages fetches nothing. */
+export function PlanProvider({ children }: { children: ReactNode }) {
+  const { watchPlan } = useUseCases();
+  const { uid, emailVerified } = useSignedIn().user;
+  const watch = useCallback((observer: Observer<SubscriptionOverview>) => watchPlan(uid, observer), [watchPlan, uid]);
+  // The first fetch with a verified address is what starts the trial.
+  const plan = useLive(watch, emailVerified);
+  return <PlanContext value={plan}>{children}</PlanContext>;
+}
+
+export function usePlan(): Live<SubscriptionOverview> {
+  const plan = use(PlanContext);
+  if (!plan) throw new Error('This component must be rendered inside <PlanProvider>.');
+  return plan;
+}
+
+export const WithPlan = ({ children }: { children: (plan: SubscriptionOverview) => ReactNode }) => (
+  <Loaded from={usePlan()} waitingText="Loading your plan…">
+    {children}
+  </Loaded>
+);

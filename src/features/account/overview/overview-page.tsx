@@ -1,0 +1,71 @@
+import { Link } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { currentStreak } from '#core/domain/usage.ts';
+import { brand } from '#src/settings.ts';
+import { Sheet } from '#src/ui/sheet.tsx';
+import { VerifyEmailNotice } from '#src/widgets/verify-email-notice.tsx';
+import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { type PlanProps, WithPlan } from '../live-plan.tsx';
+import { Figures } from '../parts/figures.tsx';
+import { AccountPage } from '../parts/page.tsx';
+import { Empty, Panel } from '../parts/panel.tsx';
+import { counted, formatCount } from '../wording.ts';
+import { ActivityGrid } from './activity-grid.tsx';
+import { Identity } from './identity.tsx';
+import { UsageByTask } from './usage-by-task.tsx';
+
+const Tiles = ({ plan: { activity, creditSummary, userSubscription, asOf } }: PlanProps) => (
+  <Sheet>
+    <Figures
+      size="large"
+      figures={[
+        { label: 'Completions', value: formatCount(activity.total), note: `Requests to ${brand.assistantName}` },
+        { label: 'Streak', value: counted(currentStreak(activity, asOf), 'day'), note: 'In a row' },
+        {
+          label: 'Credits left',
+          value: formatCount(creditSummary.totalAvailable),
+          note: `On ${userSubscription.planName}`,
+        },
+      ]}
+    />
+  </Sheet>
+);
+
+function Activity({ plan: { activity, asOf } }: PlanProps) {
+  if (activity.total === 0) {
+    return (
+      <Panel title="Activity">
+        <Empty>
+          Nothing here yet. <Link to={paths.download}>Download {brand.editorName}</Link>, sign in and ask{' '}
+          {brand.assistantName} about a scene.
+        </Empty>
+      </Panel>
+    );
+  }
+  return (
+    <>
+      <Panel title="Activity">
+        <ActivityGrid activity={activity} now={asOf} />
+      </Panel>
+      <Panel title="Usage by task">
+        <UsageByTask activity={activity} />
+      </Panel>
+    </>
+  );
+}
+
+export const OverviewPage = () => (
+  <AccountPage title="Overview">
+    <Identity />
+    <WithPlan>
+      {(plan) => (
+        <>
+          <FailedPaymentBanner plan={plan} />
+          {plan.userSubscription.trialAvailable && <VerifyEmailNotice />}
+          <Tiles plan={plan} />
+          <Activity plan={plan} />
+        </>
+      )}
+    </WithPlan>
+  </AccountPage>
+);

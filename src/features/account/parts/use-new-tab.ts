@@ -1,0 +1,47 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+import { useAction } from '#src/hooks/use-action.ts';
+
+function openWaitingTab(): Window | null {
+  const tab = window.open('', '_blank');
+  if (!tab) return null;
+  tab.opener = null;
+  tab.document.title = 'Opening…';
+  tab.document.documentElement.style.colorScheme = getComputedStyle(document.documentElement).colorScheme;
+  tab.document.body.textContent = 'Opening…';
+  return tab;
+}
+
+/**
+ * Shows one of the payment provider's pages in a new tab. The tab opens during the click, before its address is
+ * known, because popup blockers stop a later one. Offer `url` as a link in case it was stopped all the same.
+ */
+export function useNewTab(fetchUrl: () => Promise<string>, onReturn?: () => void) {
+  const [url, setUrl] = useState<string | null>(null);
+
+  const { run, busy, error } = useAction(async () => {
+    setUrl(null);
+    const tab = openWaitingTab();
+    try {
+      const fetched = await fetchUrl();
+      if (tab && !tab.closed) tab.location.replace(fetched);
+      setUrl(fetched);
+    } catch (failure) {
+      tab?.close();
+      throw failure;
+    }
+  });
+
+  const noticeReturn = useEffectEvent(() => {
+    if (document.hidden) return;
+    setUrl(null);
+    onReturn?.();
+  });
+
+  useEffect(() => {
+    if (!url) return undefined;
+    document.addEventListener('visibilitychange', noticeReturn);
+    return () => document.removeEventListener('visibilitychange', noticeReturn);
+  }, [url]);
+
+  return { open: () => run(), busy, error, url };
+}

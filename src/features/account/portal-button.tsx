@@ -1,0 +1,17 @@
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useAction } from '#src/hooks/use-action.ts';
+import { NewTabButton } from './parts/new-tab-button.tsx';
+
+export function PortalButton({ label }: { label: string }) {
+  const { openPortal, syncBilling } = useUseCases();
+  // A failed sync is only logged: the webhook brings the same news a little later.
+  const sync = useAction(syncBilling);
+  return (
+    <NewTabButton
+      label={label}
+      fallbackLabel="Open payment management"
+      fetchUrl={() => openPortal(location.origin)}
+      onReturn={sync.run}
+    />
+  );
+}

@@ -1,0 +1,92 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { Link } from 'react-router-dom';
+import type { Proof } from '#core/client/account/manage-account.ts';
+import { paths } from '#core/domain/paths.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useLeave, useSignedIn } from '#src/widgets/require-sign-in.tsx';
+import { useAction } from '#src/hooks/use-action.ts';
+import { KnownEmail, PasswordField } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
+import { usePlan } from '../live-plan.tsx';
+import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
+import { Actions, Aside, Panel } from '../parts/panel.tsx';
+import classes from './settings.module.css';
+import { popupProviderOf } from './sign-in-method.ts';
+
+/** Names the plan and the balances once they are known. Deleting does not wait for them. */
+function Losses() {
+  const plan = usePlan().value;
+  const credits = plan?.creditSummary;
+  return (
+    <ul className={classes.losses}>
+      {plan?.userSubscription.planId !== 'free' && (
+        <li>{plan ? 'Your' : 'Any'} Pro subscription. It ends at once, and the time that is left is not refunded.</li>
+      )}
+      <li>
+        All your credits{credits && `: ${credits.planCredits} from your plan and ${credits.bonusCredits} add-on`}.
+      </li>
+      <li>Your profile, your credit history and your access to invoices.</li>
+      <li>Your sign-in, on every device.</li>
+    </ul>
+  );
+}
+
+function ConfirmDeletion({ onClose }: { onClose: () => void }) {
+  const { user } = useSignedIn();
+  const { deleteAccount } = useUseCases();
+  const leave = useLeave(paths.signIn);
+  const deletion = useAction((proof: Proof) => leave(() => deleteAccount(proof)));
+  const provider = popupProviderOf(user);
+
+  return (
+    <ConfirmDialog title="Delete your account?" busy={deletion.busy} onClose={onClose}>
+      <p>This cannot be undone. You will lose:</p>
+      <Losses />
+      <Aside>
+        Your scripts stay on your computer. We keep only payment and consent records, and a hash of your address so that
+        it gets no second trial.
+      </Aside>
+      <Form
+        busy={deletion.busy}
+        onSubmit={(field) => deletion.run(provider ? { provider: provider.id } : { password: field('password') })}
+      >
+        {provider ? (
+          <p>To confirm that it is you, you will sign in with {provider.name} once more.</p>
+        ) : (
+          <>
+            <KnownEmail email={user.email} />
+            <PasswordField label="Your password" name="password" />
+          </>
+        )}
+        <Outcome error={deletion.error} />
+        <Actions>
+          <Button variant="default" disabled={deletion.busy} onClick={onClose}>
+            Keep my account
+          </Button>
+          <Button type="submit" color="red" loading={deletion.busy}>
+            Delete my account
+          </Button>
+        </Actions>
+      </Form>
+    </ConfirmDialog>
+  );
+}
+
+export function DeletePanel() {
+  const [confirming, setConfirming] = useState(false);
+  return (
+    <Panel title="Leaving">
+      <p>
+        Deleting your account ends your subscription and removes your data for good. If you only want to stop paying,{' '}
+        <Link to={paths.currentPlan}>cancel your plan</Link> instead.
+      </p>
+      <Actions>
+        <Button variant="outline" color="red" onClick={() => setConfirming(true)}>
+          Delete account
+        </Button>
+      </Actions>
+      {confirming && <ConfirmDeletion onClose={() => setConfirming(false)} />}
+    </Panel>
+  );
+}

@@ -1,0 +1,35 @@
+import { Button, TextInput } from '@mantine/core';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
+import { useAction } from '#src/hooks/use-action.ts';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
+import { Actions, Panel } from '../parts/panel.tsx';
+import classes from './settings.module.css';
+
+export function NamePanel() {
+  const { user, dbUser } = useSignedIn();
+  const save = useAction(useUseCases().changeName);
+  return (
+    <Panel title="Your name">
+      <div className={classes.form}>
+        <Form onSubmit={(field) => save.run(field('name'))} busy={save.busy}>
+          <TextInput
+            label="Name"
+            name="name"
+            autoComplete="name"
+            defaultValue={dbUser.name ?? user.displayName ?? ''}
+            required
+            withAsterisk={false}
+            onChange={save.reset}
+          />
+          <Outcome error={save.error} success={save.done && 'Your name is saved.'} />
+          <Actions>
+            <Button type="submit" variant="default" loading={save.busy}>
+              Save name
+            </Button>
+          </Actions>
+        </Form>
+      </div>
+    </Panel>
+  );
+}

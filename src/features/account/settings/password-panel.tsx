@@ -1,0 +1,53 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import type { NewPassword } from '#core/client/auth/passwords.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
+import { useAction } from '#src/hooks/use-action.ts';
+import { KnownEmail, NewPasswordFields, PasswordField, readNewPassword } from '#src/widgets/form/fields.tsx';
+import { Form, Outcome } from '#src/widgets/form/form.tsx';
+import { Actions, Panel } from '../parts/panel.tsx';
+import classes from './settings.module.css';
+import { popupProviderOf } from './sign-in-method.ts';
+
+const CHANGED = 'Your password is changed. Your other devices will ask you to sign in again.';
+
+function ChangePassword({ email }: { email: string | null }) {
+  const { changePassword } = useUseCases();
+  // As the form's key, it empties the fields after each change.
+  const [changes, setChanges] = useState(0);
+  const change = useAction(async (current: string, next: NewPassword) => {
+    await changePassword(current, next);
+    setChanges((count) => count + 1);
+  });
+
+  return (
+    <div className={classes.form}>
+      <Form key={changes} onSubmit={(field) => change.run(field('current'), readNewPassword(field))} busy={change.busy}>
+        <KnownEmail email={email} />
+        <PasswordField label="Current password" name="current" />
+        <NewPasswordFields label="New password" />
+        <Outcome error={change.error} success={change.done && CHANGED} />
+        <Actions>
+          <Button type="submit" variant="default" loading={change.busy}>
+            Change password
+          </Button>
+        </Actions>
+      </Form>
+    </div>
+  );
+}
+
+export function PasswordPanel() {
+  const { user } = useSignedIn();
+  const provider = popupProviderOf(user);
+  return (
+    <Panel title="Password">
+      {provider ? (
+        <p>You sign in with {provider.name}, so there is no password to change here.</p>
+      ) : (
+        <ChangePassword email={user.email} />
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,28 @@
+import { Button } from '@mantine/core';
+import { paths } from '#core/domain/paths.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useLeave } from '#src/widgets/require-sign-in.tsx';
+import { useAction } from '#src/hooks/use-action.ts';
+import { brand } from '#src/settings.ts';
+import { Outcome } from '#src/widgets/form/form.tsx';
+import { Actions, Panel } from '../parts/panel.tsx';
+
+export function SessionsPanel() {
+  const { signOutEverywhere } = useUseCases();
+  const leave = useLeave(paths.signIn);
+  const signOut = useAction(() => leave(signOutEverywhere));
+  return (
+    <Panel title="Devices">
+      <p>
+        Lost a laptop, or shared a token by mistake? This signs you out of every browser, this one too, and of{' '}
+        {brand.editorName} on every computer.
+      </p>
+      <Outcome error={signOut.error} />
+      <Actions>
+        <Button variant="default" loading={signOut.busy} onClick={() => signOut.run()}>
+          Sign out everywhere
+        </Button>
+      </Actions>
+    </Panel>
+  );
+}

@@ -1,0 +1,22 @@
+import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
+import { VerifyEmailNotice } from '#src/widgets/verify-email-notice.tsx';
+import { AccountPage } from '../parts/page.tsx';
+import { DataPanel } from './data-panel.tsx';
+import { DeletePanel } from './delete-panel.tsx';
+import { NamePanel } from './name-panel.tsx';
+import { PasswordPanel } from './password-panel.tsx';
+import { SessionsPanel } from './sessions-panel.tsx';
+
+export default function SettingsPage() {
+  const { email } = useSignedIn().user;
+  return (
+    <AccountPage title="Settings" lead={email ? `Signed in as ${email}` : undefined}>
+      <VerifyEmailNotice />
+      <NamePanel />
+      <PasswordPanel />
+      <SessionsPanel />
+      <DataPanel />
+      <DeletePanel />
+    </AccountPage>
+  );
+}

@@ -1,0 +1,199 @@
+import { Link } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import { brand } from '#src/settings.ts';
+import { SupportEmail } from '#src/widgets/support-email.tsx';
+import { LegalDocument, type Clause } from './legal-document.tsx';
+
+const { suiteName, editorName, assistantName, operatorName } = brand;
+
+const SUMMARY = [
+  'Your scripts are not stored on our servers.',
+  `What you give ${assistantName} may go to third-party language-model providers, and its responses may be stored for debugging.`,
+  'The desktop app’s telemetry is required. Usage analytics are your choice.',
+  'You can download your data or delete your account yourself.',
+];
+
+const CLAUSES: Clause[] = [
+  {
+    id: 'scope',
+    title: 'Who we are',
+    body: (
+      <p>
+        {operatorName} (“we”) operates {suiteName}: the {editorName} desktop editor, the {assistantName} writing
+        assistant and this website. This policy says what each of them collects, why, and what you can do about it. The{' '}
+        <Link to={paths.license}>license agreement</Link> has the terms of use.
+      </p>
+    ),
+  },
+  {
+    id: 'scripts',
+    title: 'Your scripts and the AI',
+    body: (
+      <>
+        <p>You own your content, and your script data is not stored on our servers.</p>
+        <p>
+          When you ask {assistantName} for help, your content may be sent to third-party language-model providers to
+          produce the answer. AI responses may be stored for debugging, and a response can repeat words from your
+          request. The servers that count your credits learn that you made a request and of what kind, never its text.
+        </p>
+        <p>
+          What you type or open on the <Link to={paths.editor}>{editorName} page</Link> of this site never leaves your
+          browser.
+        </p>
+      </>
+    ),
+  },
+  {
+    id: 'telemetry',
+    title: 'Required telemetry',
+    body: (
+      <>
+        <p>
+          The desktop app sends the following under an anonymized telemetry ID. This telemetry is required and cannot be
+          disabled.
+        </p>
+        <ul>
+          <li>Crash reports</li>
+          <li>The app’s version and your platform</li>
+          <li>Performance data</li>
+        </ul>
+        <p>
+          You may ask for deletion of your anonymized telemetry ID. The{' '}
+          <Link to={`${paths.support}#telemetry`}>support page</Link> says how.
+        </p>
+      </>
+    ),
+  },
+  {
+    id: 'analytics',
+    title: 'Optional usage analytics',
+    body: (
+      <p>
+        The desktop app collects anonymized usage analytics only with your consent. You can turn them on or off at any
+        time in the app’s settings.
+      </p>
+    ),
+  },
+  {
+    id: 'stored',
+    title: 'What this site stores',
+    body: (
+      <ul>
+        <li>
+          <strong>Your profile,</strong> to sign you in: your email address, name and photo link, how you sign in, a
+          hash of your password if you have one, and when the profile was created and changed.
+        </li>
+        <li>
+          <strong>Your plan and credits,</strong> to give you what you paid for: your subscription, your balances, your
+          IDs at the payment provider, and the history of credits granted and used.
+        </li>
+        <li>
+          <strong>Your consent to automatic renewal,</strong> with its wording and time.
+        </li>
+        <li>
+          <strong>The emails we send you</strong> about purchases, cancellations, failed payments, renewals and the end
+          of your trial.
+        </li>
+        <li>
+          <strong>A one-way hash of your email address,</strong> so that each address gets one trial.
+        </li>
+        <li>
+          <strong>Desktop sign-in attempts,</strong> which expire within minutes and are then deleted.
+        </li>
+        <li>
+          <strong>Counts of your recent requests,</strong> to limit abuse.
+        </li>
+        <li>
+          <strong>Server logs,</strong> to find faults. They can hold your IP address and your user ID.
+        </li>
+        <li>
+          <strong>Your waitlist entry,</strong> if you join: your email address, the time, the page’s address and query,
+          and the page that referred you.
+        </li>
+      </ul>
+    ),
+  },
+  {
+    id: 'browser',
+    title: 'What your browser keeps',
+    body: (
+      <p>
+        This site keeps your sign-in, your choice of light or dark, whether you skip the waitlist, and whether you have
+        seen a one-time notice in your browser’s storage. Signing out removes the sign-in. Clearing the site’s data
+        removes all of it. At checkout, Stripe sets its own cookies to prevent fraud.
+      </p>
+    ),
+  },
+  {
+    id: 'processors',
+    title: 'Who else handles data',
+    body: (
+      <ul>
+        <li>
+          <strong>Google’s Firebase</strong> hosts this site, its sign-in and its database.
+        </li>
+        <li>
+          <strong>Stripe</strong> takes payments. Your card details go to Stripe and never reach our servers.
+        </li>
+        <li>
+          <strong>Google or Apple,</strong> if you sign in with them, share your email address, name and any photo with
+          us.
+        </li>
+        <li>
+          <strong>A mail provider</strong> delivers our emails to you.
+        </li>
+        <li>
+          <strong>Language-model providers</strong> answer your requests to {assistantName}.
+        </li>
+      </ul>
+    ),
+  },
+  {
+    id: 'download',
+    title: 'Downloading your data',
+    body: (
+      <p>
+        In <Link to={paths.settings}>Settings</Link>, <strong>Download my data</strong> gives you one JSON file with
+        everything stored about your account, your full credit history included. You can change your name and password
+        there too.
+      </p>
+    ),
+  },
+  {
+    id: 'deletion',
+    title: 'Deleting your account',
+    body: (
+      <>
+        <p>
+          In <Link to={paths.settings}>Settings</Link>, choose <strong>Delete account</strong>. After a fresh sign-in
+          and your confirmation, we end your subscription, then remove your data and your sign-in. This cannot be
+          undone. Only these remain:
+        </p>
+        <ul>
+          <li>Payment records.</li>
+          <li>Consent records for automatic renewal, which are kept for at least three years.</li>
+          <li>A one-way hash of your email address, for the one-trial rule. It does not contain the address.</li>
+        </ul>
+        <p>
+          A note that the account was deleted stays for one day, so that nothing still under way can bring it back.
+          Copies in backups and server logs expire within 30 days. The scripts on your computer are not touched. For the
+          telemetry ID, or to leave the waitlist without deleting an account, write to us.
+        </p>
+      </>
+    ),
+  },
+  {
+    id: 'contact',
+    title: 'Changes and contact',
+    body: (
+      <p>
+        When this policy changes, so does the date at the top. Send questions and requests about your data to{' '}
+        <SupportEmail />.
+      </p>
+    ),
+  },
+];
+
+export default function PrivacyPage() {
+  return <LegalDocument slug="INT. RECORDS OFFICE - DAY" title="Privacy Policy" summary={SUMMARY} clauses={CLAUSES} />;
+}
