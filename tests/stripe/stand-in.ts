@@ -65,7 +65,7 @@ interface Options {
   isBlank?: boolean;
 }
 
-/** Stripe's API, pages and webhooks on loopback, over the sandbox provider's books. */
+/** Stripe's API, pages and webhooks on loopback, over the sandbox provider's records. */
 export async function startStripeStandIn({ port = 0, webhookUrl, clockFile, isBlank = false }: Options = {}) {
   const schemas = await stripeSchemas();
   const app = new Hono();

@@ -1,4 +1,4 @@
-import { openBooks } from '#adapters/memory/payments/customer-records.ts';
+import { openCustomerRecords } from '#adapters/memory/payments/customer-records.ts';
 import { byId } from '#adapters/memory/payments/change.ts';
 import { openOutbox } from '#adapters/memory/payments/outbox.ts';
 import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
@@ -7,15 +7,15 @@ import { memoryShelves } from '#adapters/memory/shelves.ts';
 import { cryptoIds } from '#adapters/node/system.ts';
 import { missing } from './refusals.ts';
 
-/** One Stripe account: the sandbox provider's books, and beside them what only Stripe has. */
+/** One Stripe account: the sandbox provider's records, and beside them what only Stripe has. */
 export function openAccount({ origin, clock }) {
   const ports = { shelves: memoryShelves(), clock, ids: cryptoIds };
-  const books = openBooks(ports, openOutbox(ports));
+  const records = openCustomerRecords(ports, openOutbox(ports));
   const objects = new Map();
 
   return {
     origin,
-    books,
+    records,
     sandbox: createSandboxPayments({ ...ports, catalogue: [], origin }),
     now: () => toSeconds(clock.billingNow()),
     /** The sites that checkouts and portals have been opened for. */
@@ -43,11 +43,11 @@ export function openAccount({ origin, clock }) {
 
     /** One of a customer's records, with the customer. */
     record(list: string, id: string) {
-      const customer = books.read(id);
+      const customer = records.read(id);
       return [customer, byId(customer[list], id)];
     },
     changeRecord: (list: string, id: string, work) =>
-      books.change(id, (change) => work(change, byId(change.customer[list], id))),
+      records.change(id, (change) => work(change, byId(change.customer[list], id))),
   };
 }
 

@@ -7,7 +7,7 @@ import { customerToList, pageOf } from './lists.ts';
 import { forbid, refuseIf } from './refusals.ts';
 
 function addCustomer(account, params): string {
-  const id = account.books.addCustomer(crypto.randomUUID(), params.email ?? null);
+  const id = account.records.addCustomer(crypto.randomUUID(), params.email ?? null);
   account.creationParams.set(id, params);
   return id;
 }
@@ -15,7 +15,7 @@ function addCustomer(account, params): string {
 const changeCustomer =
   (work) =>
   ({ account, views, id, params }) => {
-    account.books.change(id, (change) => {
+    account.records.change(id, (change) => {
       requireCustomer(change);
       work(change, params);
     });
@@ -53,7 +53,7 @@ function createSession({ account, views, params }) {
     successUrl: params.return_url ?? params.success_url,
     cancelUrl: params.cancel_url ?? null,
   };
-  const { id } = account.books.change(params.customer ?? addCustomer(account, {}), (change) =>
+  const { id } = account.records.change(params.customer ?? addCustomer(account, {}), (change) =>
     openCheckout(change, order),
   );
   account.creationParams.set(id, params);
@@ -78,7 +78,7 @@ function expireSession({ account, views, id }) {
 function createPortalSession({ account, views, params }) {
   refuseIf(!params.configuration, 'No configuration provided and your default configuration has not been created.');
   account.find(params.configuration);
-  account.books.change(params.customer, requireCustomer);
+  account.records.change(params.customer, requireCustomer);
   noteSite(account, params.return_url);
   return views.view('billing_portal.session', {
     ...params,

@@ -13,7 +13,7 @@ export function pageOf(records, { limit = 10, starting_after: after }, show) {
 
 export function customerToList(account, customerId: string) {
   forbid(!customerId, 'The stand-in lists for one customer at a time.');
-  const customer = account.books.read(customerId);
+  const customer = account.records.read(customerId);
   if (customer.deleted && !account.traits.listsDeletedCustomers) throw missing(customerId);
   return customer;
 }

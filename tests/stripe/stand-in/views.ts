@@ -131,7 +131,7 @@ export function createViews(account, schemas) {
     });
 
   function dispute(id: string) {
-    const { charges } = account.books.read(id);
+    const { charges } = account.records.read(id);
     const disputed = charges.find((each) => each.disputes.some((one) => one.id === id));
     const { amountCents, status } = byId(disputed.disputes, id);
     const word = account.disputeStatuses.get(id) ?? (status === 'open' ? 'needs_response' : status);
@@ -139,7 +139,7 @@ export function createViews(account, schemas) {
   }
 
   const byPrefix = {
-    cus: (id) => customer(account.books.read(id)),
+    cus: (id) => customer(account.records.read(id)),
     cs: (id) => session(...account.record('checkouts', id)),
     sub: (id) => subscription(...account.record('subscriptions', id)),
     sched: (id) => schedule(withPrefix('sub', id)),
