@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { CallableAccess, CallablePurpose } from './callable-access.ts';
 import { Activity, Count, PricingId, Task } from './records/account.ts';
 import { CreditSummary, Entitlements, SubscriptionListing, UserSubscription } from './records/user-subscription.ts';
 import { Timestamp } from './timestamp.ts';
@@ -69,45 +70,64 @@ export const SwitchQuote = v.object({
 });
 export type SwitchQuote = v.InferOutput<typeof SwitchQuote>;
 
-const forUser = <Input, Output>(input: Input, output: Output) => ({ access: 'user' as const, input, output });
+/** A row for a function that signed-in users call. Unless `who` says otherwise, any session may, under App Check. */
+const forUser = <Purpose extends CallablePurpose, Input, Output>(
+  purpose: Purpose,
+  input: Input,
+  output: Output,
+  who: Partial<Omit<CallableAccess, 'access'>> = {},
+) => ({ purpose, access: 'user' as const, requires: [], appCheck: true, ...who, input, output });
+
+const SIGN_IN_TO_DELETE = 'Please sign in again to delete your account.';
 
 const table = {
-  createCustomToken: forUser(payload({ uid: Id }), v.object({ success: v.boolean(), customToken: v.string() })),
+  createCustomToken: forUser('sessions', payload({ uid: Id }), v.object({ success: v.boolean(), customToken: v.string() }), {
+    appCheck: false,
+    requires: [
+      { rule: 'own-uid', refusal: 'You can only create a token for yourself.' },
+      // Otherwise whoever held one leaked token could keep minting new ones.
+      { rule: 'browser-session', refusal: 'Sign in with a browser to create a token.' },
+    ],
+  }),
   /** Opens the account, and starts the trial of a verified address, on first use. Never calls the provider. */
-  getUserSubscriptions: forUser(Nothing, SubscriptionOverview),
+  getUserSubscriptions: forUser('billing', Nothing, SubscriptionOverview, { appCheck: false }),
   /** Fetches the provider's present state. For the return from a checkout or the portal. */
-  syncUserBilling: forUser(Nothing, SubscriptionOverview),
-  createProPurchaseSession: forUser(
+  syncUserBilling: forUser('billing', Nothing, SubscriptionOverview),
+  createProPurchaseSession: forUser('billing', 
     payload({ pricingId: PricingId }),
     v.object({ clientSecret: v.nullish(v.string(), '') }),
   ),
-  createCreditPackCheckoutSession: forUser(Nothing, Link),
-  createStripePortalSession: forUser(payload({ returnUrl: v.pipe(v.string(), v.maxLength(2000)) }), Link),
-  cancelUserSubscription: forUser(payload({ subscriptionId: Id }), Done),
-  reactivateUserSubscription: forUser(payload({ subscriptionId: Id }), Done),
+  createCreditPackCheckoutSession: forUser('billing', Nothing, Link),
+  createStripePortalSession: forUser('billing', payload({ returnUrl: v.pipe(v.string(), v.maxLength(2000)) }), Link),
+  cancelUserSubscription: forUser('billing', payload({ subscriptionId: Id }), Done),
+  reactivateUserSubscription: forUser('billing', payload({ subscriptionId: Id }), Done),
   /** Asking for `pro-annual` while a switch to monthly is scheduled calls that switch off. */
-  previewPlanSwitch: forUser(payload({ pricingId: PricingId }), SwitchQuote),
-  switchPlan: forUser(payload({ pricingId: PricingId, subscriptionId: Id, quotedAt: Timestamp }), Done),
-  getUserInvoices: forUser(
+  previewPlanSwitch: forUser('billing', payload({ pricingId: PricingId }), SwitchQuote),
+  switchPlan: forUser('billing', payload({ pricingId: PricingId, subscriptionId: Id, quotedAt: Timestamp }), Done),
+  getUserInvoices: forUser('billing', 
     v.nullish(payload({ limit: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(100))) })),
     v.object({ invoices: v.array(Invoice) }),
   ),
-  getReceiptForSessionId: forUser(
+  getReceiptForSessionId: forUser('billing', 
     payload({ stripeSessionId: Id }),
     v.object({ receiptUrl: v.nullable(v.string()), error: v.nullable(v.string()) }),
   ),
-  spendCredit: forUser(
+  spendCredit: forUser('credits', 
     payload({ requestId: RequestId, task: v.nullish(Task) }),
     v.object({ creditSummary: CreditSummary }),
+    { appCheck: false },
   ),
   releaseCredit: {
+    purpose: 'credits' as const,
     access: 'gateway' as const,
+    requires: [],
+    appCheck: false,
     input: payload({ uid: Id, requestId: RequestId }),
     output: v.object({ creditSummary: CreditSummary }),
   },
-  signOutEverywhere: forUser(Nothing, Done),
+  signOutEverywhere: forUser('sessions', Nothing, Done),
   /** Without a cursor: everything but the credit history, and its first page. With one: the next page alone. */
-  exportUserData: forUser(
+  exportUserData: forUser('account', 
     v.nullish(payload({ cursor: v.nullish(v.pipe(v.string(), v.maxLength(1400))) })),
     v.object({
       records: v.nullable(v.record(v.string(), v.unknown())),
@@ -115,11 +135,20 @@ const table = {
       cursor: v.nullable(v.string()),
     }),
   ),
-  /** Needs a sign-in in the browser within the last five minutes. */
-  deleteUserAccount: forUser(payload({ confirm: v.literal(true) }), Done),
+  deleteUserAccount: forUser('account', payload({ confirm: v.literal(true) }), Done, {
+    requires: [
+      { rule: 'browser-session', refusal: SIGN_IN_TO_DELETE },
+      { rule: 'recent-sign-in', minutes: 5, refusal: SIGN_IN_TO_DELETE },
+    ],
+  }),
 };
 
 export type CallableName = keyof typeof table;
+
+/** The functions of one purpose that a signed-in user can call. */
+export type CallableFor<Purpose extends CallablePurpose> = {
+  [Name in CallableName]: (typeof table)[Name] extends { purpose: Purpose; access: 'user' } ? Name : never;
+}[CallableName];
 
 /** What a client sends. */
 export type CallableRequest<Name extends CallableName> = v.InferInput<(typeof table)[Name]['input']>;
@@ -129,10 +158,10 @@ export type CallableInput<Name extends CallableName> = v.InferOutput<(typeof tab
 
 export type CallableOutput<Name extends CallableName> = v.InferOutput<(typeof table)[Name]['output']>;
 
-/** Every callable function: who may call it, what it takes and what it returns. */
+/** Every callable function: what it is for, who may call it, what it takes and what it returns. */
 export const callables: {
-  [Name in CallableName]: {
-    access: 'user' | 'gateway';
+  [Name in CallableName]: CallableAccess & {
+    purpose: CallablePurpose;
     input: v.GenericSchema<CallableRequest<Name>, CallableInput<Name>>;
     output: v.GenericSchema<unknown, CallableOutput<Name>>;
   };

@@ -10,6 +10,7 @@ import { AppError, hasCode, messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { authenticateGateway, authenticateUser, type Caller } from './caller.ts';
 import { createHandlers } from './handlers.ts';
+import { assertMayCall } from './requirements.ts';
 
 function parseInput<Name extends CallableName>(name: Name, data: unknown): CallableInput<Name> {
   const parsed = v.safeParse(callables[name].input, data, { abortEarly: true });
@@ -18,13 +19,15 @@ function parseInput<Name extends CallableName>(name: Name, data: unknown): Calla
   throw new AppError('invalid-argument', `${v.getDotPath(issue) ?? 'data'}: ${issue.message}`.slice(0, 200));
 }
 
-/** The one way into a callable function, on every backend: authenticate, parse, run. */
+/** The one way into a callable function, on every backend: authenticate, parse, check its row's requirements, run. */
 export function createDispatch(ports: ServerPorts) {
   const { forUser, forGateway } = createHandlers(ports);
 
   async function runAsUser<Name extends keyof typeof forUser>(name: Name, caller: Caller, data: unknown) {
     const user = await authenticateUser(ports)(caller);
-    return forUser[name](user, parseInput(name, data));
+    const input = parseInput(name, data);
+    assertMayCall(name, { user, input, now: ports.clock.now() });
+    return forUser[name](user, input);
   }
 
   function run(name: string, caller: Caller, data: unknown): Promise<unknown> {

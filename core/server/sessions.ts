@@ -1,18 +1,16 @@
-import { AppError } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { User } from './caller.ts';
 import { countCall } from './rate-limit.ts';
+import { assertMayCall } from './requirements.ts';
 
 type Ports = Pick<ServerPorts, 'identity' | 'store' | 'clock'>;
 
-export const isDesktopSession = (user: User): boolean => user.signInProvider === 'custom';
+export { isDesktopSession } from './requirements.ts';
 
 export const createCustomToken =
   (ports: Ports) =>
   async (user: User, { uid }: { uid: string }) => {
-    if (uid !== user.uid) throw new AppError('permission-denied', 'You can only create a token for yourself.');
-    // Otherwise one leaked token could breed new ones for ever.
-    if (isDesktopSession(user)) throw new AppError('permission-denied', 'Sign in with a browser to create a token.');
+    assertMayCall('createCustomToken', { user, input: { uid }, now: ports.clock.now() });
     await countCall(ports)(uid, 'token');
     return { success: true, customToken: await ports.identity.mintCustomToken(uid) };
   };

@@ -6,6 +6,7 @@ import {
   CALLABLE_NAMES,
   CALLABLE_REGION,
   CALLABLE_TIMEOUT_MS,
+  callables,
   GATEWAY_SECRET_HEADER,
   MAX_REQUEST_BYTES,
   type CallableName,
@@ -15,14 +16,6 @@ import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
 import { WEBHOOK_FUNCTION } from './addresses.ts';
 import { SECRETS } from './container.ts';
 import { onPlainCall } from './on-plain-call.ts';
-
-/** The desktop and the gateway call these, and neither can pass App Check. */
-const CALLED_OUTSIDE_A_BROWSER: CallableName[] = [
-  'createCustomToken',
-  'getUserSubscriptions',
-  'spendCredit',
-  'releaseCredit',
-];
 
 const COMMON = {
   region: CALLABLE_REGION,
@@ -49,7 +42,7 @@ function refuseOversized(request: Request): void {
 /** Every function that is deployed, by name. `server` is first called by a request, when the secrets are there. */
 export function cloudFunctions(server: () => Server, { appCheck }: { appCheck: boolean }) {
   const callable = (name: CallableName) =>
-    onPlainCall({ ...COMMON, enforceAppCheck: appCheck && !CALLED_OUTSIDE_A_BROWSER.includes(name) }, async (call) => {
+    onPlainCall({ ...COMMON, enforceAppCheck: appCheck && callables[name].appCheck }, async (call) => {
       const { auth, data, rawRequest } = call;
       const caller = {
         idToken: auth?.rawToken ?? null,

@@ -1,6 +1,9 @@
 import type { CallableName, CallableOutput, CallableRequest } from '../callables.ts';
 
-/** Calls the server's functions as the signed-in user. Failures are `AppError`s with the server's message. */
+/**
+ * Calls any of the server's functions as the signed-in user, so one adapter serves as every `CallablePort`.
+ * Failures are `AppError`s with the server's message. A use case asks for the port of its own purpose instead.
+ */
 export interface BillingPort {
   call<Name extends CallableName>(name: Name, request: CallableRequest<Name>): Promise<CallableOutput<Name>>;
 }

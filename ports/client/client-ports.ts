@@ -1,6 +1,8 @@
+import type { CallablePurpose } from '../callable-access.ts';
 import type { LogPort } from '../log.ts';
 import type { AuthPort } from './auth.ts';
 import type { BillingPort } from './billing.ts';
+import type { CallablePort } from './callable-ports.ts';
 import type { DocumentStorePort } from './document-store.ts';
 
 /** What the browser's and the desktop's use cases pick from. */
@@ -9,4 +11,9 @@ export interface ClientPorts {
   documents: DocumentStorePort;
   billing: BillingPort;
   log: LogPort;
+}
+
+/** The same ports for a use case of one purpose: through `billing`, it can call that purpose's functions only. */
+export interface PortsFor<Purpose extends CallablePurpose> extends Omit<ClientPorts, 'billing'> {
+  billing: CallablePort<Purpose>;
 }

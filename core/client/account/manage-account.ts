@@ -1,6 +1,8 @@
 import type { AuthPort } from '#ports/client/auth.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { AccountPort, SessionsPort } from '#ports/client/callable-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError, hasCode } from '#ports/errors.ts';
+import type { LogPort } from '#ports/log.ts';
 import { PROFILE_LIMITS } from '#ports/records/client-documents.ts';
 import { requireUser } from '../auth/current-user.ts';
 import { logFailure } from '../auth/log-failure.ts';
@@ -12,7 +14,7 @@ import { signOut } from '../auth/sign-out.ts';
 export type Proof = Parameters<AuthPort['reauthenticate']>[0];
 
 export const changeName =
-  ({ auth, documents, log }: ClientPorts) =>
+  ({ auth, documents, log }: PortsFor<'account'>) =>
   async (typed: string): Promise<void> => {
     const name = typed.trim();
     if (!name) throw new AppError('invalid-argument', 'Please enter a name.');
@@ -27,7 +29,7 @@ export const changeName =
   };
 
 export const changePassword =
-  ({ auth, log }: ClientPorts) =>
+  ({ auth, log }: PortsFor<'account'>) =>
   async (currentPassword: string, newPassword: NewPassword): Promise<void> => {
     const password = confirmedPassword(newPassword);
     await auth
@@ -36,8 +38,9 @@ export const changePassword =
       .catch(failWith(log, 'Could not change the password.', REAUTHENTICATION_MESSAGES));
   };
 
-export const signOutEverywhere = (ports: ClientPorts) => async (): Promise<string> => {
-  const { message } = await ports.billing
+export const signOutEverywhere = (ports: PortsFor<'sessions'>) => async (): Promise<string> => {
+  const sessions: SessionsPort = ports.billing;
+  const { message } = await sessions
     .call('signOutEverywhere', {})
     .catch(failAction(ports, 'Could not sign you out everywhere.'));
   await signOut(ports)();
@@ -49,15 +52,16 @@ export const signOutEverywhere = (ports: ClientPorts) => async (): Promise<strin
  * and else to the server's word on whether the deletion is done or still under way.
  */
 export const deleteAccount =
-  (ports: ClientPorts) =>
+  (ports: PortsFor<'account'>) =>
   async (proof: Proof): Promise<string | false> => {
     try {
       await ports.auth.reauthenticate(proof);
     } catch (error) {
       if (isDismissedPopup(error)) return false;
-      failWith(ports.log, 'Could not confirm the sign-in.', REAUTHENTICATION_MESSAGES)(error);
+      return failWith(ports.log, 'Could not confirm the sign-in.', REAUTHENTICATION_MESSAGES)(error);
     }
-    const { message } = await ports.billing
+    const account: AccountPort = ports.billing;
+    const { message } = await account
       .call('deleteUserAccount', { confirm: true })
       .catch(failAction(ports, 'Could not finish deleting your account.'));
     await signOut(ports)();
@@ -65,9 +69,10 @@ export const deleteAccount =
   };
 
 /** Everything stored about the user, as the text of one JSON file. */
-export const exportMyData = (ports: ClientPorts) => async (): Promise<string> => {
+export const exportMyData = (ports: PortsFor<'account'>) => async (): Promise<string> => {
+  const account: AccountPort = ports.billing;
   const fetchPage = (cursor: string | null) =>
-    ports.billing.call('exportUserData', { cursor }).catch(failAction(ports, 'Could not download your data.'));
+    account.call('exportUserData', { cursor }).catch(failAction(ports, 'Could not download your data.'));
 
   let page = await fetchPage(null);
   const data = { ...page.records, creditHistory: page.creditHistory };
@@ -80,7 +85,7 @@ export const exportMyData = (ports: ClientPorts) => async (): Promise<string> =>
 
 /** A refusal keeps the server's reason. An outage has none that would help. */
 const failAction =
-  ({ log }: ClientPorts, what: string) =>
+  ({ log }: { log: LogPort }, what: string) =>
   (error: unknown): never => {
     logFailure(log, what)(error);
     if (hasCode(error, 'permission-denied', 'resource-exhausted', 'unauthenticated')) throw error;

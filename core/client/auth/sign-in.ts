@@ -1,17 +1,17 @@
 import { normalizeEmail } from '#core/domain/email.ts';
 import type { SocialProvider } from '#ports/client/auth.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { hasCode } from '#ports/errors.ts';
 import { logFailure } from './log-failure.ts';
 import { failWith, isDismissedPopup, POPUP_MESSAGES, SIGN_IN_MESSAGES } from './messages.ts';
 
 /** The first call opens the account, and starts the trial of a verified address. Any later call catches up. */
-export async function openAccount({ billing, log }: Pick<ClientPorts, 'billing' | 'log'>): Promise<void> {
+export async function openAccount({ billing, log }: Pick<PortsFor<'billing'>, 'billing' | 'log'>): Promise<void> {
   await billing.call('getUserSubscriptions', {}).catch(logFailure(log, 'Could not open the account.'));
 }
 
 export const signInWithPassword =
-  ({ auth, billing, log }: ClientPorts) =>
+  ({ auth, billing, log }: PortsFor<'billing'>) =>
   async (email: string, password: string): Promise<void> => {
     await auth
       .signInWithPassword(normalizeEmail(email), password)
@@ -21,7 +21,7 @@ export const signInWithPassword =
 
 /** Opens a popup, so call it within the click. A popup that the user closes is no failure. */
 export const signInWithProvider =
-  ({ auth, billing, log }: ClientPorts) =>
+  ({ auth, billing, log }: PortsFor<'billing'>) =>
   async (provider: SocialProvider): Promise<void> => {
     try {
       await auth.signInWithProvider(provider);
@@ -30,7 +30,7 @@ export const signInWithProvider =
       const what = hasCode(error, 'auth/account-exists-with-different-credential')
         ? 'An account already exists with the same e-mail but different credentials.'
         : `Sign-in with ${provider} failed.`;
-      failWith(log, what, POPUP_MESSAGES)(error);
+      return failWith(log, what, POPUP_MESSAGES)(error);
     }
     void openAccount({ billing, log });
   };

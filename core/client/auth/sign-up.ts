@@ -1,5 +1,5 @@
 import { normalizeEmail } from '#core/domain/email.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { logFailure } from './log-failure.ts';
 import { failWith, SIGN_UP_MESSAGES } from './messages.ts';
@@ -15,7 +15,7 @@ export interface SignUpForm extends NewPassword {
 }
 
 export const signUp =
-  ({ auth, billing, documents, log }: ClientPorts) =>
+  ({ auth, billing, documents, log }: PortsFor<'billing'>) =>
   async (form: SignUpForm): Promise<void> => {
     const password = confirmedPassword(form);
     if (!form.acceptsTerms) {

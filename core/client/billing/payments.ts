@@ -1,10 +1,10 @@
 import { paths } from '#core/domain/paths.ts';
 import type { Invoice } from '#ports/callables.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { failWith, failWithServerMessage } from './failure.ts';
 
-type Ports = Pick<ClientPorts, 'billing' | 'log'>;
+type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
 export const INVOICE_LIMIT = 20;
 

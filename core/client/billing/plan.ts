@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { SubscriptionOverview } from '#ports/callables.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import { userSubscriptions } from '#ports/collections.ts';
 import type { Activity } from '#ports/records/account.ts';
@@ -18,7 +18,7 @@ const fingerprint = (subscription: UserSubscription, activity: Activity) =>
  * replaces a newer one, and a burst of changes costs one more fetch. After a failed fetch, the next change tries again.
  */
 export const watchPlan =
-  ({ billing, documents, log }: Pick<ClientPorts, 'billing' | 'documents' | 'log'>) =>
+  ({ billing, documents, log }: Pick<PortsFor<'billing'>, 'billing' | 'documents' | 'log'>) =>
   (uid: string, observer: Observer<SubscriptionOverview>): Unsubscribe => {
     let watching = true;
     let fetching = false;
@@ -64,6 +64,6 @@ export const watchPlan =
 
 /** Has the server ask the payment provider. For the return from a checkout or the portal, ahead of the webhook. */
 export const syncBilling =
-  ({ billing, log }: Pick<ClientPorts, 'billing' | 'log'>) =>
+  ({ billing, log }: Pick<PortsFor<'billing'>, 'billing' | 'log'>) =>
   (): Promise<SubscriptionOverview> =>
     billing.call('syncUserBilling', {}).catch(failWithServerMessage(log, FETCH_FAILED));

@@ -1,9 +1,9 @@
 import { isPricingId } from '#core/domain/plans.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { explained, failWith, failWithServerMessage, serverMessage } from './failure.ts';
 
-type Ports = Pick<ClientPorts, 'billing' | 'log'>;
+type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
 /** The trial is a free plan, so it never counts. Pro with a failed renewal does: it is still there to be paid. */
 export const hasActiveSubscription =

@@ -1,10 +1,10 @@
 import type { SubscriptionOverview, SwitchQuote } from '#ports/callables.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import type { PricingId } from '#ports/records/account.ts';
 import { failWithServerMessage } from './failure.ts';
 
-type Ports = Pick<ClientPorts, 'billing' | 'log'>;
+type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
 function messageOfSuccess({ success, message }: { success: boolean; message: string }): string {
   if (!success) throw new AppError('aborted', message);

@@ -1,7 +1,10 @@
 import type { CallableRequest } from '#ports/callables.ts';
+import type { AuthPort } from '#ports/client/auth.ts';
+import type { CreditsPort } from '#ports/client/callable-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { hasCode } from '#ports/errors.ts';
 import type { CreditSummary } from '#ports/records/user-subscription.ts';
-import { currentUser, requireUser } from '../auth/current-user.ts';
+import { currentUser, notSignedIn, requireUser } from '../auth/current-user.ts';
 import { signingOutWhenRefused } from '../auth/sign-out.ts';
 import type { DesktopPorts } from './desktop-ports.ts';
 import { signInByHandOff } from './sign-in-by-hand-off.ts';
@@ -10,7 +13,7 @@ import { signInByPastedToken } from './sign-in-by-pasted-token.ts';
 const SPEND_TRIES = 4;
 
 const fetchStatus =
-  ({ auth, billing }: DesktopPorts) =>
+  ({ auth, billing }: PortsFor<'billing'>) =>
   async () => {
     const user = await requireUser(auth);
     return { user, overview: await billing.call('getUserSubscriptions', {}) };
@@ -18,12 +21,12 @@ const fetchStatus =
 
 /** What the AI gateway does before it calls a model. Trying again is safe, since an id is charged once. */
 const spendCredit =
-  ({ auth, billing }: DesktopPorts) =>
+  ({ auth, billing: credits }: { auth: AuthPort; billing: CreditsPort }) =>
   async (request: CallableRequest<'spendCredit'>): Promise<CreditSummary> => {
-    await requireUser(auth);
+    if (!(await currentUser(auth))) throw notSignedIn();
     for (let tries = 1; ; tries++) {
       try {
-        return (await billing.call('spendCredit', request)).creditSummary;
+        return (await credits.call('spendCredit', request)).creditSummary;
       } catch (error) {
         if (!hasCode(error, 'aborted') || tries === SPEND_TRIES) throw error;
       }

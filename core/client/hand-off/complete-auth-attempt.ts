@@ -1,5 +1,5 @@
 import { isSessionId } from '#core/domain/auth-attempt.ts';
-import type { ClientPorts } from '#ports/client/client-ports.ts';
+import type { PortsFor } from '#ports/client/client-ports.ts';
 import { serverTime } from '#ports/client/document-store.ts';
 import type { Unsubscribe } from '#ports/client/observer.ts';
 import { authAttempts } from '#ports/collections.ts';
@@ -21,7 +21,7 @@ function unlessExpired(error: unknown): null {
   throw error;
 }
 
-async function approve({ auth, billing, documents }: ClientPorts, sessionId: string): Promise<HandOff> {
+async function approve({ auth, billing: sessions, documents }: PortsFor<'sessions'>, sessionId: string): Promise<HandOff> {
   const { uid } = await requireUser(auth);
   if (!isSessionId(sessionId)) return NOT_FOUND;
 
@@ -30,7 +30,7 @@ async function approve({ auth, billing, documents }: ClientPorts, sessionId: str
   if (attempt.acknowledged || attempt.status === 'acknowledged') return { state: 'acknowledged' };
   if (attempt.status !== 'pending') return FAILED;
 
-  const { success, customToken } = await billing.call('createCustomToken', { uid });
+  const { success, customToken } = await sessions.call('createCustomToken', { uid });
   if (!success) throw new AppError('internal', 'No token was minted.');
   const written = await documents
     .merge(authAttempts, sessionId, { status: 'completed', customToken, approvedBy: uid, completedAt: serverTime })
@@ -40,7 +40,7 @@ async function approve({ auth, billing, documents }: ClientPorts, sessionId: str
 
 /** Gives a waiting desktop a sign-in to this account, and reports each state. Call it only with the user's consent. */
 export const completeAuthAttempt =
-  (ports: ClientPorts) =>
+  (ports: PortsFor<'sessions'>) =>
   (sessionId: string, listener: (handOff: HandOff) => void): Unsubscribe => {
     const { documents, log } = ports;
     let listening = true;

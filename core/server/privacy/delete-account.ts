@@ -11,10 +11,10 @@ import {
   users,
   userSubscriptions,
 } from '#ports/collections.ts';
-import { AppError, messageOf } from '#ports/errors.ts';
+import { messageOf } from '#ports/errors.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { addDays, addMs, MINUTE_MS } from '../../domain/calendar.ts';
+import { addDays } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
 import { findAccount } from '../accounts/account-store.ts';
@@ -24,9 +24,7 @@ import type { User } from '../caller.ts';
 import { createIfAbsent } from '../if-absent.ts';
 import { pagesOf, removeAll } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
-import { isDesktopSession } from '../sessions.ts';
-
-const FRESH_SIGN_IN_MS = 5 * MINUTE_MS;
+import { assertMayCall } from '../requirements.ts';
 
 /** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
 export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promise<void> =>
@@ -100,9 +98,7 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
 
 export const deleteOwnAccount = (ports: ServerPorts) => async (user: User) => {
   const { uid } = user;
-  if (isDesktopSession(user) || ports.clock.now() > addMs(user.signedInAt, FRESH_SIGN_IN_MS)) {
-    throw new AppError('permission-denied', 'Please sign in again to delete your account.');
-  }
+  assertMayCall('deleteUserAccount', { user, now: ports.clock.now() });
   await countCall(ports)(uid, 'deletion');
   await beginDeletion(ports, uid);
   try {

@@ -1,0 +1,28 @@
+import type { Requirement } from '#ports/callable-access.ts';
+import { callables, type CallableName } from '#ports/callables.ts';
+import { AppError } from '#ports/errors.ts';
+import { addMs, MINUTE_MS } from '../domain/calendar.ts';
+import type { User } from './caller.ts';
+
+interface Call {
+  user: User;
+  input?: unknown;
+  now: Date;
+}
+
+export const isDesktopSession = (user: User): boolean => user.signInProvider === 'custom';
+
+function isMet(requirement: Requirement, { user, input, now }: Call): boolean {
+  if (requirement.rule === 'browser-session') return !isDesktopSession(user);
+  if (requirement.rule === 'recent-sign-in') return now <= addMs(user.signedInAt, requirement.minutes * MINUTE_MS);
+  return typeof input === 'object' && input !== null && 'uid' in input && input.uid === user.uid;
+}
+
+/**
+ * Throws unless the caller meets all that the function's row requires. `dispatch` checks every user's call with it.
+ * `createCustomToken` and `deleteOwnAccount` check too, since a program may call them without `dispatch`.
+ */
+export function assertMayCall(name: CallableName, call: Call): void {
+  const unmet = callables[name].requires.find((requirement) => !isMet(requirement, call));
+  if (unmet) throw new AppError('permission-denied', unmet.refusal);
+}

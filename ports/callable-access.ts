@@ -1,0 +1,18 @@
+/** What a function is for. Each purpose has a client port, in `client/callable-ports.ts`. */
+export type CallablePurpose = 'billing' | 'credits' | 'sessions' | 'account';
+
+/** Something that a signed-in caller must also meet. If not, the call is `permission-denied`, with `refusal`. */
+export type Requirement = { refusal: string } & (
+  | { rule: 'own-uid' } // The request's `uid` is the caller's.
+  | { rule: 'browser-session' } // The session did not begin with a custom token, as a desktop's does.
+  | { rule: 'recent-sign-in'; minutes: number }
+);
+
+/** The part of a row in the table of callables that says who may call the function. */
+export interface CallableAccess {
+  access: 'user' | 'gateway';
+  /** Checked in order, once the request has been parsed. */
+  requires: Requirement[];
+  /** Whether App Check applies, where it is on. `false` if the desktop or the gateway calls it: neither can pass. */
+  appCheck: boolean;
+}
