@@ -65,6 +65,13 @@ const rules: IConfiguration = {
   ],
   forbidden: [
     { name: 'no-cycle', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'sweep-on-top',
+      comment: 'The sweep drives mail, billing and the rest, so none of them imports it.',
+      severity: 'error',
+      from: { path: '^core/server/[^/]+/', pathNot: '^core/server/sweep/' },
+      to: { path: '^core/server/sweep/' },
+    },
     { name: 'not-found', severity: 'error', from: {}, to: { couldNotResolve: true } },
     {
       name: 'not-a-dependency',

@@ -23,11 +23,11 @@ import {
 } from 'firebase/auth';
 import { FirebaseError } from 'firebase/app';
 import type { AuthPort, AuthUser, SocialProvider } from '#ports/client/auth.ts';
+import { DEFAULT_PASSWORD_POLICY } from '#ports/client/password-policy.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Connection } from './connection.ts';
 import { fromAuthError } from './errors.ts';
 
-const FIREBASE_MIN_PASSWORD_LENGTH = 6;
 
 const toAuthUser = (user: User): AuthUser => ({
   uid: user.uid,
@@ -140,7 +140,7 @@ export function firebaseAuth({ auth, popups }: Connection): AuthPort {
       const { passwordPolicy } = await attempt(() => validatePassword(auth, ''));
       const demands = passwordPolicy.enforcementState === 'ENFORCE' ? passwordPolicy.customStrengthOptions : {};
       return {
-        minLength: demands.minPasswordLength ?? FIREBASE_MIN_PASSWORD_LENGTH,
+        minLength: demands.minPasswordLength ?? DEFAULT_PASSWORD_POLICY.minLength,
         maxLength: demands.maxPasswordLength ?? null,
         requiresLowercase: demands.containsLowercaseLetter ?? false,
         requiresUppercase: demands.containsUppercaseLetter ?? false,

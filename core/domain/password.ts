@@ -1,14 +1,6 @@
 import type { PasswordPolicy } from '#ports/client/auth.ts';
 
-/** What holds until the identity provider's own policy is known. */
-export const DEFAULT_PASSWORD_POLICY: PasswordPolicy = {
-  minLength: 6,
-  maxLength: null,
-  requiresLowercase: false,
-  requiresUppercase: false,
-  requiresNumber: false,
-  requiresSymbol: false,
-};
+export { DEFAULT_PASSWORD_POLICY } from '#ports/client/password-policy.ts';
 
 /** The characters that Firebase counts as non-alphanumeric. */
 const SYMBOL = /[\^$*.[\]{}()?"!@#%&/\\,><':;|_~`-]/;

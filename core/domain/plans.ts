@@ -5,6 +5,9 @@ import { formatMoney } from './format.ts';
 export const CURRENCY = 'usd';
 export const TRIAL_DAYS = 14;
 export const GRACE_DAYS = 7;
+
+/** How long before an annual renewal its reminder is mailed. The license page promises it. */
+export const ANNUAL_NOTICE_DAYS = 30;
 export const PACK_CREDITS = 100;
 
 /** Plan credits per month, or for the whole of the trial. */

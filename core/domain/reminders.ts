@@ -1,9 +1,9 @@
 import type { Account, Subscription } from '#ports/records/account.ts';
 import { addDays, addMonths, earliest, monthsSince } from './calendar.ts';
 import { nextRefill, proUntil } from './ledger/allowance.ts';
+import { ANNUAL_NOTICE_DAYS } from './plans.ts';
 
 const TRIAL_NOTICE_DAYS = 3;
-const ANNUAL_NOTICE_DAYS = 30;
 
 /** A mail that the calendar causes. `fact` names it, so that it goes out once. */
 export type Reminder = { fact: string; dueAt: Date } & (

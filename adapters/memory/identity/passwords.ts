@@ -1,20 +1,11 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
-import type { PasswordPolicy } from '#ports/client/auth.ts';
+import { DEFAULT_PASSWORD_POLICY } from '#ports/client/password-policy.ts';
 import { AppError } from '#ports/errors.ts';
 
 /** scrypt's N. With r = 8 and p = 3 it is one of OWASP's equivalent minimums, at 32 MiB. */
 export const PASSWORD_COST = 2 ** 15;
 
 const MAX_LENGTH = 4096;
-
-export const PASSWORD_POLICY: PasswordPolicy = {
-  minLength: 6,
-  maxLength: null,
-  requiresLowercase: false,
-  requiresUppercase: false,
-  requiresNumber: false,
-  requiresSymbol: false,
-};
 
 const derive = (password: string, salt: string, cost: number) =>
   new Promise<Buffer>((resolve, reject) => {
@@ -23,10 +14,10 @@ const derive = (password: string, salt: string, cost: number) =>
   });
 
 export async function hashPassword(password: string, cost: number): Promise<string> {
-  if (password.length < PASSWORD_POLICY.minLength || password.length > MAX_LENGTH) {
+  if (password.length < DEFAULT_PASSWORD_POLICY.minLength || password.length > MAX_LENGTH) {
     throw new AppError(
       'auth/weak-password',
-      `A password has ${PASSWORD_POLICY.minLength} to ${MAX_LENGTH} characters.`,
+      `A password has ${DEFAULT_PASSWORD_POLICY.minLength} to ${MAX_LENGTH} characters.`,
     );
   }
   const salt = randomBytes(16).toString('hex');

@@ -7,12 +7,13 @@ import {
   type SignInOutput,
   type SignInService,
 } from '#adapters/protocol/sign-in-calls.ts';
+import { DEFAULT_PASSWORD_POLICY } from '#ports/client/password-policy.ts';
 import { AppError } from '#ports/errors.ts';
 import { PROFILE_LIMITS } from '#ports/records/client-documents.ts';
 import { actionCodes, type SignInPorts } from './action-codes.ts';
 import { attemptLimit } from './attempt-limit.ts';
 import type { User } from './directory.ts';
-import { hashPassword, PASSWORD_POLICY, passwordMatches } from './passwords.ts';
+import { hashPassword, passwordMatches } from './passwords.ts';
 
 const RECENT_SIGN_IN_MS = 5 * 60_000;
 
@@ -147,7 +148,7 @@ export function signInService(ports: SignInPorts, passwordCost: number): { call:
       return null;
     },
 
-    fetchPasswordPolicy: () => PASSWORD_POLICY,
+    fetchPasswordPolicy: () => DEFAULT_PASSWORD_POLICY,
   };
 
   function run<Call extends SignInCall>(name: Call, data: unknown) {

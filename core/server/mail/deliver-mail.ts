@@ -2,7 +2,7 @@ import { mailQueue } from '#ports/collections.ts';
 import type { QueuedMail } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addMs, HOUR_MS, MINUTE_MS } from '../../domain/calendar.ts';
-import { workThroughDue, type Tally } from '../sweep/work-through-due.ts';
+import { workThroughDue, type Tally } from '../work-through-due.ts';
 
 type Ports = Pick<ServerPorts, 'store' | 'clock' | 'log' | 'mail' | 'identity'>;
 

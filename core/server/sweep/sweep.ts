@@ -9,7 +9,7 @@ import { deliverMail } from '../mail/deliver-mail.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
 import { finishDeletion } from '../privacy/delete-account.ts';
 import { clearAuthAttempts } from './clear-auth-attempts.ts';
-import { workThroughDue } from './work-through-due.ts';
+import { workThroughDue } from '../work-through-due.ts';
 
 const ACCOUNTS_BUDGET_MS = 3 * MINUTE_MS;
 const RETRY_MS = 15 * MINUTE_MS;

@@ -2,6 +2,7 @@ import { Link } from 'react-router-dom';
 import { formatMoney } from '#core/domain/format.ts';
 import { paths } from '#core/domain/paths.ts';
 import {
+  ANNUAL_NOTICE_DAYS,
   CURRENCY,
   GRACE_DAYS,
   PACK_AMOUNT_CENTS,
@@ -149,7 +150,7 @@ const CLAUSES: Clause[] = [
           We ask for your consent at checkout, and record its wording and time. A card payment provider handles the
           payment.
         </p>
-        <p>We email you 30 days before an annual renewal, and once a year if you pay monthly.</p>
+        <p>We email you {ANNUAL_NOTICE_DAYS} days before an annual renewal, and once a year if you pay monthly.</p>
         <p>
           A switch to annual billing starts at once, for a prorated charge that you see first. A switch to monthly
           starts when the paid year ends.

@@ -1,0 +1,50 @@
+import * as v from 'valibot';
+import { messageOf } from '#ports/errors.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { Timestamp } from '#ports/timestamp.ts';
+import { addMs } from '../domain/calendar.ts';
+
+/** Documents worked on side by side. Each can make a few provider calls, so this also paces those. */
+const BATCH_SIZE = 8;
+
+// Reads nothing but the time, so that one damaged document cannot spoil its page.
+const parseDue = v.parser(v.object({ dueAt: Timestamp }));
+
+export interface Tally {
+  done: number;
+  failed: number;
+}
+
+interface Queue {
+  collection: { path: string };
+  until: Date;
+  /** What is left when the time is up stays due for the next run. */
+  budgetMs: number;
+}
+
+export async function workThroughDue(
+  { store, clock, log }: Pick<ServerPorts, 'store' | 'clock' | 'log'>,
+  { collection: { path }, until, budgetMs }: Queue,
+  work: (id: string) => Promise<void>,
+): Promise<Tally> {
+  const tally = { done: 0, failed: 0 };
+  const attempt = async (id: string) => {
+    try {
+      await work(id);
+      tally.done++;
+    } catch (error) {
+      tally.failed++;
+      log.error('Due work failed', { path, id, error: messageOf(error) });
+    }
+  };
+
+  const deadline = addMs(clock.now(), budgetMs);
+  let after: { dueAt: Date; id: string } | undefined;
+  do {
+    const batch = await store.due({ path, parse: parseDue }, { until, after, limit: BATCH_SIZE });
+    await Promise.all(batch.map(({ id }) => attempt(id)));
+    const last = batch[BATCH_SIZE - 1];
+    after = last && { dueAt: last.data.dueAt, id: last.id };
+  } while (after && clock.now() < deadline);
+  return tally;
+}
