@@ -1,7 +1,7 @@
 import type { Collection, Fields, Identified } from '#ports/collections.ts';
 import type { StorePort, Transaction } from '#ports/server/store.ts';
 
-/** Looks now and returns the writes for later, since a transaction's reads must all come first. */
+/** Reads which documents are missing, and returns a function that creates them: a transaction must read first. */
 export async function prepareIfAbsent<T extends Fields>(
   transaction: Transaction,
   collection: Collection<T>,
@@ -14,7 +14,7 @@ export async function prepareIfAbsent<T extends Fields>(
   };
 }
 
-/** The same, in a transaction of its own. */
+/** Creates those of the documents that are missing, in a transaction of its own. */
 export const createIfAbsent = <T extends Fields>(
   store: StorePort,
   collection: Collection<T>,

@@ -48,8 +48,8 @@ export const signOutEverywhere = (ports: PortsFor<'sessions'>) => async (): Prom
 };
 
 /**
- * A provider's proof opens a popup, so call it within the click. Resolves to `false` if the user closes it,
- * and else to the server's word on whether the deletion is done or still under way.
+ * Proof by Google or Apple opens a popup, so call this in the click handler. Resolves to `false` if the user closes it,
+ * and otherwise to the server's message, which says whether the deletion is done or still under way.
  */
 export const deleteAccount =
   (ports: PortsFor<'account'>) =>
@@ -83,7 +83,7 @@ export const exportMyData = (ports: PortsFor<'account'>) => async (): Promise<st
   return `${JSON.stringify(data, null, 2)}\n`;
 };
 
-/** A refusal keeps the server's reason. An outage has none that would help. */
+/** For `catch`: passes on the server's refusal as it is, and words any other failure as `what`, with "try again". */
 const failAction =
   ({ log }: { log: LogPort }, what: string) =>
   (error: unknown): never => {

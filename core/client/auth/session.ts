@@ -38,7 +38,7 @@ export const watchSession =
   (listener: (session: Session) => void): Unsubscribe => {
     let session: Session = LOADING_SESSION;
     let stopProfile: Unsubscribe | null = null;
-    // Each report from the auth service overtakes the work still running for the one before.
+    // When `watchUser` reports again, whatever is still loading for its last report is ignored.
     let latestReport = 0;
 
     function publish(next: Session) {

@@ -5,7 +5,7 @@ import { hasCode } from '#ports/errors.ts';
 import { logFailure } from './log-failure.ts';
 import { failWith, isDismissedPopup, POPUP_MESSAGES, SIGN_IN_MESSAGES } from './messages.ts';
 
-/** The first call opens the account, and starts the trial of a verified address. Any later call catches up. */
+/** `getUserSubscriptions` opens a new account and starts its trial. If this call fails, the next one does that. */
 export async function openAccount({ billing, log }: Pick<PortsFor<'billing'>, 'billing' | 'log'>): Promise<void> {
   await billing.call('getUserSubscriptions', {}).catch(logFailure(log, 'Could not open the account.'));
 }

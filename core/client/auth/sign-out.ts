@@ -9,7 +9,7 @@ export const signOut =
   (): Promise<void> =>
     auth.signOut().catch(logFailure(log, 'Sign-out failed.'));
 
-/** The same functions, but a session that the server no longer accepts ends here too. */
+/** Wraps `billing`, so that an `unauthenticated` answer from the server also signs the user out on this device. */
 export function signingOutWhenRefused({ auth, billing, log }: ClientPorts): BillingPort {
   return {
     async call(name, request) {

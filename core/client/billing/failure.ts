@@ -9,7 +9,7 @@ export function explained(log: LogPort, cause: unknown, words: string): AppError
 }
 
 /** For `catch`: fails with the given words, whatever the cause. */
-export const failWith =
+export const failWithWords =
   (log: LogPort, words: string) =>
   (cause: unknown): never => {
     throw explained(log, cause, words);
@@ -27,3 +27,6 @@ export const failWithServerMessage =
   (cause: unknown): never => {
     throw explained(log, cause, serverMessage(cause) ?? fallback);
   };
+
+/** @deprecated Use `failWithWords`. The `failWith` of `auth/messages.ts` picks its words by the error's code. */
+export const failWith = failWithWords;

@@ -2,7 +2,7 @@ import { paths } from '#core/domain/paths.ts';
 import type { Invoice } from '#ports/callables.ts';
 import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
-import { failWith, failWithServerMessage } from './failure.ts';
+import { failWithWords, failWithServerMessage } from './failure.ts';
 
 type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
@@ -14,14 +14,14 @@ export const openPortal =
   (origin: string): Promise<string> =>
     billing
       .call('createStripePortalSession', { returnUrl: origin + paths.billing })
-      .then(({ url }) => url, failWith(log, 'Could not open payment management. Please try again.'));
+      .then(({ url }) => url, failWithWords(log, 'Could not open payment management. Please try again.'));
 
 export const listInvoices =
   ({ billing, log }: Ports) =>
   (): Promise<Invoice[]> =>
     billing
       .call('getUserInvoices', { limit: INVOICE_LIMIT })
-      .then(({ invoices }) => invoices, failWith(log, 'Failed to load invoices. Please try again later.'));
+      .then(({ invoices }) => invoices, failWithWords(log, 'Failed to load invoices. Please try again later.'));
 
 /** Resolves to the receipt's address. It asks the provider and the address expires, so call it on demand. */
 export const findReceipt =

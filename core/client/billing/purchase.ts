@@ -1,7 +1,7 @@
 import { isPricingId } from '#core/domain/plans.ts';
 import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
-import { explained, failWith, failWithServerMessage, serverMessage } from './failure.ts';
+import { explained, failWithWords, failWithServerMessage, serverMessage } from './failure.ts';
 
 type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
@@ -45,4 +45,4 @@ export const startPackPurchase =
   (): Promise<string> =>
     billing
       .call('createCreditPackCheckoutSession', {})
-      .then(({ url }) => url, failWith(log, 'Could not purchase credits. Please try again.'));
+      .then(({ url }) => url, failWithWords(log, 'Could not purchase credits. Please try again.'));

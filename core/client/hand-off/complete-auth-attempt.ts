@@ -15,7 +15,7 @@ export type HandOff =
 export const NOT_FOUND: HandOff = { state: 'error', message: 'Login Attempt Not Found. Please try again.' };
 const FAILED: HandOff = { state: 'error', message: 'Error updating auth attempt. Please try again.' };
 
-/** The access rules judge expiry, by the server's clock. An attempt that they refuse is as good as gone. */
+/** For `catch`: the access rules refuse an expired attempt, so `permission-denied` is treated as not found. */
 function unlessExpired(error: unknown): null {
   if (hasCode(error, 'permission-denied')) return null;
   throw error;

@@ -5,9 +5,9 @@ import type { Granting } from './subscription.ts';
 
 export interface Review {
   granting: Granting | null;
-  /** To refund and end. */
+  /** Second subscriptions, to be refunded and ended. */
   duplicateIds: string[];
-  /** Out of grace, so the provider must stop trying the card. */
+  /** Unpaid past the grace period, and to be ended so that the provider stops trying the card. */
   unpaid: Subscription[];
 }
 

@@ -54,7 +54,7 @@ function changesBetween(before: Subscription, after: Subscription): Subscription
 
 const fingerprint = (subscription: Subscription) => JSON.stringify(subscription, Object.keys(subscription).sort());
 
-/** Takes the provider's copy over, and with it any refill that a payment has released. */
+/** Copies the provider's subscription into the account, and grants any refill that a new payment covers. */
 function update(decision: Decision, before: Subscription, after: Subscription): Decision {
   if (fingerprint(before) === fingerprint(after)) return decision;
   const updated = amend(decision, { subscription: after });
@@ -64,7 +64,7 @@ function update(decision: Decision, before: Subscription, after: Subscription): 
 function start(decision: Decision, { subscription, checkoutSessionId }: Granting): Decision {
   const { account, now } = decision;
   const fresh = freshAllowance(account, 'pro', subscription.startedAt);
-  // Pro that lapsed only because news of it came late goes on where it was, and earns no second allowance.
+  // If Pro lapsed only because its payment was synced late, its last allowance resumes and no new one is granted.
   const lapsed = account.lapsedPro?.subscriptionId === subscription.id ? account.lapsedPro.allowance : null;
   const allowance = refilledIfPaid(lapsed ? { ...lapsed, term: fresh.term } : fresh, subscription, now);
   const purchase = !lapsed && allowance.month === 0 && checkoutSessionId !== null;

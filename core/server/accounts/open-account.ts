@@ -8,7 +8,7 @@ import { normalizeEmail } from '../../domain/email.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
 import { blankAccount } from '../../domain/ledger/opening.ts';
 import { findAccount, saveDecision } from './account-store.ts';
-import { beingDeleted, nextDue, readBooks } from './books.ts';
+import { beingDeleted, nextDue, readBookkeeping } from './bookkeeping.ts';
 
 type Ports = Pick<ServerPorts, 'store' | 'clock' | 'ids'>;
 
@@ -25,12 +25,12 @@ const storeOpening = ({ store, clock, ids }: Ports, user: Identity): Promise<Acc
   store.transact(async (transaction) => {
     const address = verifiedAddress(user);
     const claimId = address && trialClaimId(ids, address);
-    const [stored, books, claim] = await Promise.all([
+    const [stored, record, claim] = await Promise.all([
       findAccount(transaction, user.uid),
-      readBooks(transaction, user.uid),
+      readBookkeeping(transaction, user.uid),
       claimId ? transaction.get(trialClaims, claimId) : null,
     ]);
-    if (books.deletion) throw beingDeleted();
+    if (record.deletion) throw beingDeleted();
     const now = clock.billingNow();
     const before = stored ?? blankAccount(user.uid, now);
     const standing = claim ? 'used' : 'earned';
@@ -38,8 +38,8 @@ const storeOpening = ({ store, clock, ids }: Ports, user: Identity): Promise<Acc
     saveDecision(transaction, before, decision);
     if (isOpen(stored, user)) return decision.account;
     if (claimId && !claim) transaction.create(trialClaims, claimId, { claimedAt: now });
-    const dueAt = earliest(nextDue(decision.account, books, now), stored && books.dueAt);
-    transaction.set(bookkeeping, user.uid, { ...books, dueAt });
+    const dueAt = earliest(nextDue(decision.account, record, now), stored && record.dueAt);
+    transaction.set(bookkeeping, user.uid, { ...record, dueAt });
     return decision.account;
   });
 

@@ -4,7 +4,7 @@ import type { SubscriptionDocument } from '#ports/records/user-subscription.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
 import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
-import { readBooks } from '../accounts/books.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import { pagesOf } from '../pages.ts';
 
@@ -40,10 +40,10 @@ async function compareWithEntries({ store }: ServerPorts, { account, credits }: 
 /** A dry run of a sync: whatever that would change is a mismatch. */
 async function compareWithProvider({ store, payments, clock }: ServerPorts, stored: SubscriptionDocument) {
   const { uid } = stored.account;
-  const books = await readBooks(store, uid);
-  const { customerId, subscriptions, packs } = await fetchProviderState(payments, uid, books.customerIds);
+  const record = await readBookkeeping(store, uid);
+  const { customerId, subscriptions, packs } = await fetchProviderState(payments, uid, record.customerIds);
   const now = clock.billingNow();
-  const { granting, duplicateIds, unpaid } = reviewSubscriptions(subscriptions, books.duplicateIds, now);
+  const { granting, duplicateIds, unpaid } = reviewSubscriptions(subscriptions, record.duplicateIds, now);
   const account = asOf(stored.account, now);
   const synced = decide(account, { type: 'sync', customerId, granting, packs }, now);
   const missed = synced.entries.map(({ data }) => data.description).join(', ') || 'its customer or dates';
@@ -60,7 +60,7 @@ async function problemsOf(ports: ServerPorts, uid: string): Promise<string[]> {
     const stored = await read();
     if (!stored) return [];
     const problems = [...(await compareWithEntries(ports, stored)), ...(await compareWithProvider(ports, stored))];
-    // The site is live: a difference counts only if the account stood still while we looked.
+    // Users are active during an audit, so a difference counts only if the account did not change meanwhile.
     if (problems.length === 0 || JSON.stringify(await read()) === JSON.stringify(stored)) return problems;
   }
   return ['Could not be checked: the account kept changing.'];

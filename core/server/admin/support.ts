@@ -7,7 +7,7 @@ import { normalizeEmail } from '../../domain/email.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
 import { creditSummaryOf, userSubscriptionOf } from '../../domain/ledger/view.ts';
 import { findAccount, requireAccount, saveDecision } from '../accounts/account-store.ts';
-import { readBooks } from '../accounts/books.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { openAccount } from '../accounts/open-account.ts';
 import { syncBilling } from '../billing/sync-billing.ts';
 import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
@@ -32,16 +32,16 @@ const openFor = async (ports: ServerPorts, email: string): Promise<Account> =>
 /** Writes nothing, so looking a user up never starts their trial. */
 export const describeUser = (ports: ServerPorts) => async (email: string) => {
   const user = await requireUser(ports, email);
-  const [account, books, entries] = await Promise.all([
+  const [account, record, entries] = await Promise.all([
     findAccount(ports.store, user.uid),
-    readBooks(ports.store, user.uid),
+    readBookkeeping(ports.store, user.uid),
     ports.store.latestEntries(user.uid, { types: EntryType.options, limit: RECENT_ENTRIES }),
   ]);
   return {
     user,
     plan: account && userSubscriptionOf(asOf(account, ports.clock.billingNow())),
-    syncedAt: books.syncedAt,
-    beingDeleted: books.deletion !== null,
+    syncedAt: record.syncedAt,
+    beingDeleted: record.deletion !== null,
     recentEntries: entries.map(({ id, data }) => ({ id, ...data })),
   };
 };

@@ -15,14 +15,14 @@ import { syncBilling } from './sync-billing.ts';
 const afterPaying = ({ origin }: User, path: string) =>
   `${origin}${path}?${CHECKOUT_RETURN.key}=${CHECKOUT_RETURN.value}`;
 
-/** What may be sold is decided on the provider's word, never on a copy that a late webhook has left stale. */
+/** Syncs with the provider before a sale, since a late webhook may have left the stored account out of date. */
 async function freshAccount(ports: ServerPorts, user: User): Promise<Account> {
   await openAccount(ports)(user);
   await countCall(ports)(user.uid, 'changeBilling');
   return syncBilling(ports)(user.uid);
 }
 
-/** Runs after opening, so that racing checkouts agree on which one stays. */
+/** Call it after creating a checkout, so that racing requests all keep the same one: the newest. */
 async function expireOlderCheckouts(payments: PaymentsPort, customerId: string): Promise<void> {
   const [, ...older] = await payments.listOpenCheckouts(customerId);
   await Promise.all(older.map((sessionId) => payments.expireCheckout(sessionId)));

@@ -5,18 +5,18 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { earliest } from '../../domain/calendar.ts';
 import { decide } from '../../domain/ledger/decide.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
-import { beingDeleted, nextDue, readBooks } from '../accounts/books.ts';
+import { beingDeleted, nextDue, readBookkeeping } from '../accounts/bookkeeping.ts';
 
 const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): Promise<boolean> =>
   store.transact(async (transaction) => {
-    const [account, books] = await Promise.all([findAccount(transaction, uid), readBooks(transaction, uid)]);
-    if (!account || books.deletion) return false;
-    if (books.customerIds.includes(customerId)) return true;
+    const [account, record] = await Promise.all([findAccount(transaction, uid), readBookkeeping(transaction, uid)]);
+    if (!account || record.deletion) return false;
+    if (record.customerIds.includes(customerId)) return true;
     const now = clock.billingNow();
     saveDecision(transaction, account, decide(account, { type: 'link-customer', customerId }, now));
     transaction.set(customers, customerId, { uid });
-    const linked = { ...books, customerIds: [...books.customerIds, customerId], syncVersion: books.syncVersion + 1 };
-    transaction.set(bookkeeping, uid, { ...linked, dueAt: earliest(books.dueAt, nextDue(account, linked, now)) });
+    const linked = { ...record, customerIds: [...record.customerIds, customerId], syncVersion: record.syncVersion + 1 };
+    transaction.set(bookkeeping, uid, { ...linked, dueAt: earliest(record.dueAt, nextDue(account, linked, now)) });
     return true;
   });
 
@@ -24,7 +24,7 @@ const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): P
 export async function ensureCustomer(ports: ServerPorts, { uid, email }: Identity, synced: Account): Promise<string> {
   if (synced.customerId) return synced.customerId;
   const [current, { customerIds }] = await ports.store.transact((transaction) =>
-    Promise.all([findAccount(transaction, uid), readBooks(transaction, uid)]),
+    Promise.all([findAccount(transaction, uid), readBookkeeping(transaction, uid)]),
   );
   // A racing checkout may have linked one since the sync.
   if (current?.customerId) return current.customerId;

@@ -3,7 +3,7 @@ import { creditEntries } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { entryIds } from '../../domain/ledger/decision.ts';
-import { readBooks } from '../accounts/books.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import type { User } from '../caller.ts';
 import { countCall } from '../rate-limit.ts';
 
@@ -14,7 +14,7 @@ const DEFAULT_INVOICE_LIMIT = 20;
 export const listInvoices =
   (ports: Ports) =>
   async ({ uid }: User, input: CallableInput<'getUserInvoices'>) => {
-    const { customerIds } = await readBooks(ports.store, uid);
+    const { customerIds } = await readBookkeeping(ports.store, uid);
     if (customerIds.length === 0) return { invoices: [] };
     await countCall(ports)(uid, 'readBilling');
     const limit = input?.limit ?? DEFAULT_INVOICE_LIMIT;

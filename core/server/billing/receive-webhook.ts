@@ -1,12 +1,12 @@
 import { customers, isDocumentId } from '#ports/collections.ts';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { readBooks } from '../accounts/books.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { syncBilling } from './sync-billing.ts';
 
 async function syncCustomer(ports: ServerPorts, customerId: string): Promise<void> {
   const link = isDocumentId(customerId) ? await ports.store.get(customers, customerId) : null;
-  if (!link || (await readBooks(ports.store, link.uid)).deletion) return;
+  if (!link || (await readBookkeeping(ports.store, link.uid)).deletion) return;
   await syncBilling(ports)(link.uid);
 }
 
@@ -20,7 +20,7 @@ export const receiveWebhook =
       await syncCustomer(ports, event.customerId);
     } catch (error) {
       ports.log.error('A webhook failed', { customerId: event.customerId, error: messageOf(error) });
-      // Whatever went wrong, the answer must ask for a redelivery.
+      // Whatever went wrong, the webhook must be answered with a server error, so that the provider sends it again.
       throw new AppError('unavailable', 'The event could not be handled. Send it again.');
     }
   };

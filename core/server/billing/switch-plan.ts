@@ -32,7 +32,7 @@ async function switchableSubscription(ports: ServerPorts, uid: string) {
 
 const isHeadedFor = ({ cycle, nextCycle }: Subscription, target: BillingCycle) => (nextCycle ?? cycle) === target;
 
-/** A month gives way to a year at once. A paid year always runs to its end. */
+/** A switch from monthly to annual starts at once. One from annual to monthly waits for the paid year to end. */
 const startsNow = ({ cycle }: Subscription) => cycle === 'monthly';
 
 export const previewSwitch =
@@ -59,7 +59,7 @@ export const switchPlan =
       success: true,
       message: atOnce ? `You are on ${name}.` : 'Monthly billing starts when your paid year ends.',
     };
-    // A retry after a lost answer ends here.
+    // The switch is already made: the client lost the first answer and is calling again.
     if (isHeadedFor(subscription, cycle)) return done;
 
     const now = ports.clock.billingNow();

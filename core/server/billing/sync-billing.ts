@@ -6,7 +6,7 @@ import { decide } from '../../domain/ledger/decide.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
 import { overviewOf } from '../../domain/ledger/view.ts';
 import { requireAccount, saveDecision } from '../accounts/account-store.ts';
-import { beingDeleted, nextDue, readBooks } from '../accounts/books.ts';
+import { beingDeleted, nextDue, readBookkeeping } from '../accounts/bookkeeping.ts';
 import { openAccount } from '../accounts/open-account.ts';
 import type { User } from '../caller.ts';
 import { prepareIfAbsent } from '../if-absent.ts';
@@ -19,11 +19,11 @@ const MAX_ATTEMPTS = 5;
 /** Resolves to `null` if another sync has committed since `version` was read: its state may be newer than ours. */
 const commit = (ports: ServerPorts, uid: string, version: number, state: ProviderState) =>
   ports.store.transact(async (transaction) => {
-    const books = await readBooks(transaction, uid);
-    if (books.syncVersion !== version) return null;
+    const record = await readBookkeeping(transaction, uid);
+    if (record.syncVersion !== version) return null;
     const before = await requireAccount(transaction, uid);
     const now = ports.clock.billingNow();
-    const review = reviewSubscriptions(state.subscriptions, books.duplicateIds, now);
+    const review = reviewSubscriptions(state.subscriptions, record.duplicateIds, now);
     const { customerId, packs } = state;
     const decision = decide(before, { type: 'sync', customerId, granting: review.granting, packs }, now);
     const [queueMail, recordConsents] = await Promise.all([
@@ -34,7 +34,7 @@ const commit = (ports: ServerPorts, uid: string, version: number, state: Provide
     saveDecision(transaction, before, decision);
     queueMail();
     recordConsents();
-    const synced = { ...books, syncVersion: books.syncVersion + 1, syncedAt: now, duplicateIds: review.duplicateIds };
+    const synced = { ...record, syncVersion: record.syncVersion + 1, syncedAt: now, duplicateIds: review.duplicateIds };
     // Should a correction fail, the next sweep takes it up.
     const correcting = review.duplicateIds.length + review.unpaid.length > 0;
     transaction.set(bookkeeping, uid, { ...synced, dueAt: correcting ? now : nextDue(decision.account, synced, now) });
@@ -46,11 +46,11 @@ async function correctProvider({ payments, store, log }: ServerPorts, uid: strin
     await payments.refundAndEnd(subscriptionId);
     log.info('Refunded a second subscription', { uid, subscriptionId });
     await store.transact(async (transaction) => {
-      const books = await transaction.get(bookkeeping, uid);
-      if (!books) return;
-      const duplicateIds = books.duplicateIds.filter((id) => id !== subscriptionId);
-      // A fetch from before the refund would still show it as paid, so the version moves too.
-      transaction.set(bookkeeping, uid, { ...books, duplicateIds, syncVersion: books.syncVersion + 1 });
+      const record = await transaction.get(bookkeeping, uid);
+      if (!record) return;
+      const duplicateIds = record.duplicateIds.filter((id) => id !== subscriptionId);
+      // Raising `syncVersion` discards any sync that fetched before the refund, and still shows it as paid.
+      transaction.set(bookkeeping, uid, { ...record, duplicateIds, syncVersion: record.syncVersion + 1 });
     });
   }
   for (const { id, paidThrough } of review.unpaid) await payments.endIfUnpaid(id, paidThrough);
@@ -61,7 +61,7 @@ export const syncBilling =
   (ports: ServerPorts) =>
   async (uid: string): Promise<Account> => {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const { syncVersion, customerIds, deletion } = await readBooks(ports.store, uid);
+      const { syncVersion, customerIds, deletion } = await readBookkeeping(ports.store, uid);
       if (deletion) throw beingDeleted();
       const state = await fetchProviderState(ports.payments, uid, customerIds);
       const committed = await commit(ports, uid, syncVersion, state);

@@ -7,7 +7,7 @@ import { decide, type Command } from '../../domain/ledger/decide.ts';
 import { entryIds } from '../../domain/ledger/decision.ts';
 import { creditSummaryOf } from '../../domain/ledger/view.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
-import { beingDeleted } from '../accounts/books.ts';
+import { beingDeleted } from '../accounts/bookkeeping.ts';
 import { isOpen, openAccount } from '../accounts/open-account.ts';
 
 export const spendCredit =
@@ -20,7 +20,7 @@ export const spendCredit =
           transaction.get(creditEntries(user.uid), entryIds.usage(requestId)),
         ]);
         if (!isOpen(account, user)) return null;
-        // Letting it through would buy a call to a model for nothing.
+        // If this spend were accepted, the gateway would call a model with no credit charged.
         if (alreadySpent && (await transaction.get(creditEntries(user.uid), entryIds.release(requestId)))) {
           throw new AppError('invalid-argument', 'requestId: That request was released. Use a new id.');
         }
@@ -30,7 +30,7 @@ export const spendCredit =
         return decision.account;
       });
 
-    // Opening is the rare case, so an ordinary spend does not pay for its reads.
+    // The account is opened only when the spend needs it, which saves an ordinary spend those reads.
     const account = (await spendIfOpen()) ?? (await openAccount(ports)(user).then(spendIfOpen));
     if (!account) throw beingDeleted();
     return { creditSummary: creditSummaryOf(account) };

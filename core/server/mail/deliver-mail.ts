@@ -11,7 +11,7 @@ const MAX_ATTEMPTS = 35;
 
 const waitMs = (attempts: number) => Math.min(2 ** attempts * MINUTE_MS, 6 * HOUR_MS);
 
-/** Books the next try before making this one. That is the retry, and it keeps other senders off meanwhile. */
+/** Moves the mail's `dueAt` to its next try before sending, so a failure is retried and no other sender takes it. */
 const claim = ({ store, clock }: Ports, id: string): Promise<QueuedMail | null> =>
   store.transact(async (transaction) => {
     const mail = await transaction.get(mailQueue, id);

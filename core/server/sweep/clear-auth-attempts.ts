@@ -5,7 +5,7 @@ import { COMPLETED_ATTEMPT_MS, PENDING_ATTEMPT_MS } from '../../domain/auth-atte
 import { addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { pagesOf } from '../pages.ts';
 
-// Clients write these, so the sweep takes them as they come.
+// Clients write auth attempts, so the sweep reads them unparsed and relies on no field.
 const attempts = untyped(authAttempts.path);
 
 function expiryOf(attempt: Fields): Date | null {

@@ -3,7 +3,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { decide } from '../../domain/ledger/decide.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
-import { readBooks } from '../accounts/books.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { syncBilling } from '../billing/sync-billing.ts';
 import { deliverMail } from '../mail/deliver-mail.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
@@ -18,8 +18,8 @@ const RETRY_MS = 15 * MINUTE_MS;
 const postpone = ({ store, clock }: ServerPorts, uid: string) =>
   store.transact(async (transaction) => {
     const asStored = untyped(bookkeeping.path);
-    const books = await transaction.get(asStored, uid);
-    if (books) transaction.set(asStored, uid, { ...books, dueAt: addMs(clock.billingNow(), RETRY_MS) });
+    const record = await transaction.get(asStored, uid);
+    if (record) transaction.set(asStored, uid, { ...record, dueAt: addMs(clock.billingNow(), RETRY_MS) });
   });
 
 /** Refills and reminders do not wait for a provider that is down. */
@@ -35,7 +35,7 @@ const passTime = (ports: ServerPorts, uid: string) =>
 
 async function attendTo(ports: ServerPorts, uid: string): Promise<void> {
   try {
-    const { deletion } = await readBooks(ports.store, uid);
+    const { deletion } = await readBookkeeping(ports.store, uid);
     await (deletion ? finishDeletion(ports, uid) : syncBilling(ports)(uid));
   } catch (error) {
     await postpone(ports, uid);
