@@ -81,19 +81,25 @@ const forUser = <Purpose extends CallablePurpose, Input, Output>(
 const SIGN_IN_TO_DELETE = 'Please sign in again to delete your account.';
 
 const table = {
-  createCustomToken: forUser('sessions', payload({ uid: Id }), v.object({ success: v.boolean(), customToken: v.string() }), {
-    appCheck: false,
-    requires: [
-      { rule: 'own-uid', refusal: 'You can only create a token for yourself.' },
-      // Otherwise whoever held one leaked token could keep minting new ones.
-      { rule: 'browser-session', refusal: 'Sign in with a browser to create a token.' },
-    ],
-  }),
+  createCustomToken: forUser(
+    'sessions',
+    payload({ uid: Id }),
+    v.object({ success: v.boolean(), customToken: v.string() }),
+    {
+      appCheck: false,
+      requires: [
+        { rule: 'own-uid', refusal: 'You can only create a token for yourself.' },
+        // Otherwise whoever held one leaked token could keep minting new ones.
+        { rule: 'browser-session', refusal: 'Sign in with a browser to create a token.' },
+      ],
+    },
+  ),
   /** Opens the account, and starts the trial of a verified address, on first use. Never calls the provider. */
   getUserSubscriptions: forUser('billing', Nothing, SubscriptionOverview, { appCheck: false }),
   /** Fetches the provider's present state. For the return from a checkout or the portal. */
   syncUserBilling: forUser('billing', Nothing, SubscriptionOverview),
-  createProPurchaseSession: forUser('billing', 
+  createProPurchaseSession: forUser(
+    'billing',
     payload({ pricingId: PricingId }),
     v.object({ clientSecret: v.nullish(v.string(), '') }),
   ),
@@ -104,15 +110,18 @@ const table = {
   /** Asking for `pro-annual` while a switch to monthly is scheduled calls that switch off. */
   previewPlanSwitch: forUser('billing', payload({ pricingId: PricingId }), SwitchQuote),
   switchPlan: forUser('billing', payload({ pricingId: PricingId, subscriptionId: Id, quotedAt: Timestamp }), Done),
-  getUserInvoices: forUser('billing', 
+  getUserInvoices: forUser(
+    'billing',
     v.nullish(payload({ limit: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(100))) })),
     v.object({ invoices: v.array(Invoice) }),
   ),
-  getReceiptForSessionId: forUser('billing', 
+  getReceiptForSessionId: forUser(
+    'billing',
     payload({ stripeSessionId: Id }),
     v.object({ receiptUrl: v.nullable(v.string()), error: v.nullable(v.string()) }),
   ),
-  spendCredit: forUser('credits', 
+  spendCredit: forUser(
+    'credits',
     payload({ requestId: RequestId, task: v.nullish(Task) }),
     v.object({ creditSummary: CreditSummary }),
     { appCheck: false },
@@ -127,7 +136,8 @@ const table = {
   },
   signOutEverywhere: forUser('sessions', Nothing, Done),
   /** Without a cursor: everything but the credit history, and its first page. With one: the next page alone. */
-  exportUserData: forUser('account', 
+  exportUserData: forUser(
+    'account',
     v.nullish(payload({ cursor: v.nullish(v.pipe(v.string(), v.maxLength(1400))) })),
     v.object({
       records: v.nullable(v.record(v.string(), v.unknown())),

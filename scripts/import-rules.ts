@@ -31,6 +31,7 @@ const rules: IConfiguration = {
     allow('^ports/', ['^ports/', packages('valibot')]),
 
     allow('^core/', ['^ports/', '^core/domain/', packages('valibot')]),
+    allow('^core/domain/fountain/decode-text\\.ts', [packages('chardet')]),
     allow('^core/(client|server)/', ['^core/$1/']),
 
     allow('^adapters/', ['^ports/', '^adapters/tokens\\.ts', CONTAINER, packages('valibot')]),

@@ -28,7 +28,6 @@ import { AppError } from '#ports/errors.ts';
 import type { Connection } from './connection.ts';
 import { fromAuthError } from './errors.ts';
 
-
 const toAuthUser = (user: User): AuthUser => ({
   uid: user.uid,
   email: user.email,

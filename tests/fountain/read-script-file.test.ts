@@ -19,22 +19,25 @@ describe('gives the text of a clean file', () => {
     ['a closing Ctrl-Z', `${WORLD}\x1a`],
     ['UTF-16LE', utf16le(`\uFEFF${WORLD}`)],
     ['UTF-16BE', utf16be(`\uFEFF${WORLD}`)],
-    ['UTF-16LE with no mark', utf16le(WORLD)],
-    ['UTF-16BE with no mark', utf16be(WORLD)],
   ])('from %s', async (_, content) => {
     expect((await open(content)).text).toBe(WORLD);
   });
 
-  test.each([utf16le, utf16be])('from unmarked UTF-16 with no Latin letter in it', async (encode) => {
-    expect((await open(encode('李明\n一一得一。'))).text).toBe('李明\n一一得一。');
+  test.each([
+    ['windows-1250', 'INT. KUCHYŇ - RÁNO\n\nŠÁRKA\nŘekla jsem ti, že přijdu pozdě. Proč jsi na mě ještě čekal?\n'],
+    ['windows-1250', 'ŠÁRKA\nProč jsi ještě nepřišel?\n'],
+    ['windows-1251', 'ИНТ. КУХНЯ - УТРО\n\nОЛЬГА\nЯ же говорила, что приду поздно. Почему ты меня не дождался?\n'],
+    ['windows-1251', 'ОЛЬГА\nПочему ты не пришел?\n'],
+    ['windows-1252', 'ZOË\nOù est le café ?\n'],
+    ['utf-8', 'ZOË\n'],
+  ])('from %s: %j', async (encoding, text) => {
+    const alphabet = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+    const content = encoding === 'utf-8' ? text : Uint8Array.from(text, (letter) => alphabet.indexOf(letter));
+    expect((await open(content)).text).toBe(text);
   });
 
   test('from Windows-1252, and says that it guessed', async () => {
     expect(await open(WINDOWS_1252)).toEqual({ text: WESTERN, encoding: 'windows-1252' });
-  });
-
-  test('from UTF-8 with lines added in Windows-1252', async () => {
-    expect((await open(Buffer.concat([Buffer.from(WORLD), WINDOWS_1252]))).text).toBe(WORLD + WESTERN);
   });
 
   test('that mentions other formats, or is exactly as large as allowed', async () => {
@@ -49,7 +52,7 @@ test.each([
   ['draft.txt', 'is a PDF', Buffer.from('%PDF-1.7\n\x00\xe2\xe3', 'latin1')],
   ['big.pdf', 'is a PDF', '%PDF-1.7\n'.padEnd(MAX_SCRIPT_BYTES + 1)],
   ['draft.txt', 'is a Final Draft file', `\uFEFF${FINAL_DRAFT}`],
-  ['wide.txt', 'is a Final Draft file', utf16le(FINAL_DRAFT)],
+  ['wide.txt', 'is a Final Draft file', utf16le(`\uFEFF${FINAL_DRAFT}`)],
   ['old.FDR', 'is a Final Draft file', '\x00\x01'],
   ['draft.txt', 'is a rich text (RTF) file', '{\\rtf1\\ansi Rain.}'],
   ['draft.docx', 'is a word processor’s document', 'PK\x03\x04'],

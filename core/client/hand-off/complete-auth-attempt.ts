@@ -21,7 +21,10 @@ function unlessExpired(error: unknown): null {
   throw error;
 }
 
-async function approve({ auth, billing: sessions, documents }: PortsFor<'sessions'>, sessionId: string): Promise<HandOff> {
+async function approve(
+  { auth, billing: sessions, documents }: PortsFor<'sessions'>,
+  sessionId: string,
+): Promise<HandOff> {
   const { uid } = await requireUser(auth);
   if (!isSessionId(sessionId)) return NOT_FOUND;
 

@@ -11,6 +11,9 @@ type ScriptFile = Pick<File, 'name' | 'size' | 'slice'>;
 
 const EXPORT = 'Export it as Fountain or plain text, and open that.';
 
+const NOT_TEXT =
+  'is not a text file that this page can read: it holds binary data, or is in an encoding such as UTF-32. Open a .fountain or .txt file in UTF-8.';
+
 /** Formats that writers try by mistake, known by their first characters or, where those say little, by name. */
 const OTHER_FORMATS = [
   { what: 'a PDF', start: /^\s*%PDF-/ },
@@ -40,7 +43,7 @@ export async function readScriptFile(file: ScriptFile): Promise<DecodedText> {
   );
   if (format) throw refusal(`is ${format.what}. ${EXPORT}`);
   if (tooLarge) throw refusal(`is over ${MAX_MEGABYTES} MB, the most that this page opens. Try a part of it.`);
-  if (!decoded) throw refusal('is not a text file: it holds binary data. Open a .fountain or .txt file in UTF-8.');
+  if (!decoded) throw refusal(NOT_TEXT);
 
   // DOS ended its text files with Ctrl-Z.
   const text = normalizeText(decoded.text).replaceAll('\u001A', '');

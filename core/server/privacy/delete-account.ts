@@ -45,7 +45,11 @@ async function endBilling(ports: ServerPorts, uid: string, syncRecord: Bookkeepi
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const state = await fetchProviderState(payments, uid, syncRecord.customerIds);
   await createIfAbsent(store, consents, state.consents);
-  const { granting, duplicateIds } = reviewSubscriptions(state.subscriptions, syncRecord.duplicateIds, clock.billingNow());
+  const { granting, duplicateIds } = reviewSubscriptions(
+    state.subscriptions,
+    syncRecord.duplicateIds,
+    clock.billingNow(),
+  );
   // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
   // after the request, and is then refunded anyway.
   const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;

@@ -10,7 +10,7 @@ export function OutcomeNotice({ outcome, onBringBack }: { outcome: Outcome; onBr
   return (
     <Notice tone={guessed ? 'warning' : 'success'}>
       {opened ? `Opened “${outcome.fileName}”. ` : 'Brought back. '}
-      {guessed && 'It was read as Windows-1252. If letters look wrong, save it as UTF-8 first. '}
+      {guessed && 'Its encoding had to be guessed. If letters look wrong, save it as UTF-8 first. '}
       <button type="button" className={classes.undo} onClick={() => onBringBack(outcome.replaced)}>
         {opened ? 'Bring back the earlier text' : 'Switch to the other text'}
       </button>

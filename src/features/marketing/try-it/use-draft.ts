@@ -1,5 +1,4 @@
 import { useRef, useState } from 'react';
-import { readScriptFile } from '#core/domain/fountain/read-script-file.ts';
 import { saveFile } from '#src/ui/save-file.ts';
 import type { Spot } from './preview.tsx';
 import { SAMPLE } from './sample.ts';
@@ -48,12 +47,14 @@ export function useDraft() {
   async function open(file: File) {
     latestOpen.current = file;
     try {
+      // Loaded on demand: it brings chardet's tables of languages with it.
+      const { readScriptFile } = await import('#core/domain/fountain/read-script-file.ts');
       const { text, encoding } = await readScriptFile(file);
       if (latestOpen.current !== file) return;
       setOutcome({
         status: 'opened',
         fileName: file.name,
-        guessedEncoding: encoding === 'windows-1252',
+        guessedEncoding: !encoding.startsWith('utf-') && /\P{ASCII}/u.test(text),
         replaced: kept,
       });
       replace({ text, fileName: file.name });
