@@ -28,12 +28,16 @@ describe('gives the text of a clean file', () => {
     ['windows-1250', 'ŠÁRKA\nProč jsi ještě nepřišel?\n'],
     ['windows-1251', 'ИНТ. КУХНЯ - УТРО\n\nОЛЬГА\nЯ же говорила, что приду поздно. Почему ты меня не дождался?\n'],
     ['windows-1251', 'ОЛЬГА\nПочему ты не пришел?\n'],
-    ['windows-1252', 'ZOË\nOù est le café ?\n'],
+    ['windows-1252', 'ZOË\nOù est le café ? Je ne sais pas, mais elle est déjà partie avec les clés de la maison.\n'],
     ['utf-8', 'ZOË\n'],
   ])('from %s: %j', async (encoding, text) => {
     const alphabet = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
     const content = encoding === 'utf-8' ? text : Uint8Array.from(text, (letter) => alphabet.indexOf(letter));
     expect((await open(content)).text).toBe(text);
+  });
+
+  test('from too few words to tell the language, naming a legacy encoding so that the page warns', async () => {
+    expect((await open(Buffer.from('ZOË\nOù est le café ?\n', 'latin1'))).encoding).toMatch(/^(windows|iso)-/);
   });
 
   test('from Windows-1252, and says that it guessed', async () => {
