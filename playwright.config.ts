@@ -6,6 +6,10 @@ const firebase = {
   name: 'firebase',
   use: { backendName: 'firebase' },
   testIgnore: '**/browser/local/**',
+  // The tests tagged ON_BOTH, and those in tests/browser/firebase.
+  grep: /@firebase|firebase[\\/]\S+\.spec\.ts/,
+  // They share the emulators and one billing clock.
+  workers: 1,
   // A function's first call waits for the emulator to start its process, which takes 15 s on a busy machine.
   expect: { timeout: 60_000 },
 };
@@ -15,7 +19,8 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   outputDir: process.env.TEST_OUTPUT_DIR ?? 'test-results',
   forbidOnly: Boolean(process.env.CI),
-  workers: 1,
+  // Each has a local server of its own.
+  workers: 2,
   // Generous, so that a busy machine fails nothing. There are no retries: a flaky test is a fault.
   timeout: 180_000,
   expect: { timeout: 20_000 },

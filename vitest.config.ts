@@ -3,6 +3,13 @@ import { defineConfig } from 'vitest/config';
 const EMULATED = 'tests/emulated/**/*.test.ts';
 const PACKAGING = 'tests/packaging/*.test.ts';
 
+/** What `npm test -- quick` leaves out: the files that start programs or servers, or simulate many histories. */
+const SLOW = [
+  'tests/{cli,local,simulation,smtp,stripe}/**',
+  'tests/**/{command-line,import-rules,lint-rules,release}.test.ts',
+];
+const notUnit = [EMULATED, PACKAGING, ...(process.env.QUICK_TESTS ? SLOW : [])];
+
 export default defineConfig({
   test: {
     setupFiles: ['tests/support/seed-properties.ts'],
@@ -10,7 +17,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['tests/**/*.test.{ts,tsx}'], exclude: [EMULATED, PACKAGING] } },
+      { extends: true, test: { name: 'unit', include: ['tests/**/*.test.{ts,tsx}'], exclude: notUnit } },
       { extends: true, test: { name: 'package', include: [PACKAGING], testTimeout: 900_000, hookTimeout: 900_000 } },
       // One file at a time, since they share the emulators.
       { extends: true, test: { name: 'emulated', include: [EMULATED], fileParallelism: false } },

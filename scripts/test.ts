@@ -1,4 +1,4 @@
-// `npm test` runs every stage. `npm test -- lint unit` runs those named.
+// `npm test` runs every stage. `npm test -- lint unit` runs those named, and `npm test -- quick` the fast ones.
 import { messageOf } from '#ports/errors.ts';
 import { installChromiumIfMissing } from './test/install-chromium.ts';
 import { combine, summarize, verdict, type Outcome } from './test/outcome.ts';
@@ -29,21 +29,24 @@ async function firebase(): Promise<Outcome> {
   }
 }
 
+const QUICK_STAGES = ['format', 'lint', 'types', 'imports', 'unit'];
+const asked = process.argv.slice(2);
+
 const STAGES = new Map<string, () => Promise<Outcome>>([
   ['format', () => check('format:check')],
   ['lint', () => check('lint')],
   ['types', () => check('typecheck')],
   ['imports', () => check('imports')],
-  ['unit', () => vitest('unit')],
+  ['unit', () => vitest('unit', asked.includes('quick') && !asked.includes('unit') ? { QUICK_TESTS: 'true' } : {})],
   ['package', () => vitest('package')],
   ['browser', browser],
   ['firebase', firebase],
 ]);
 
-const named = process.argv.slice(2);
+const named = asked.flatMap((name) => (name === 'quick' ? QUICK_STAGES : [name]));
 const unknown = named.find((name) => !STAGES.has(name));
 if (unknown !== undefined) {
-  console.error(`error: There is no stage "${unknown}". Choose from: ${[...STAGES.keys()].join(', ')}.`);
+  console.error(`error: There is no stage "${unknown}". Choose from: ${['quick', ...STAGES.keys()].join(', ')}.`);
   process.exit(2);
 }
 

@@ -61,5 +61,5 @@ export function recorder() {
   return { values, errors, next: (value) => values.push(value), error: (error) => errors.push(error.message) };
 }
 
-/** Lets every pending promise and listener run. */
-export const settle = () => new Promise((resolve) => setTimeout(resolve, 10));
+/** The world in memory works by promises alone, so all that it has begun is done by the event loop's next turn. */
+export const settle = () => new Promise((resolve) => setImmediate(resolve));

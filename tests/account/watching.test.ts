@@ -49,9 +49,10 @@ describe('watchPlan', () => {
     const tab = await openTab();
     const seen = await watchingPlan(tab);
     tab.network.intercept = offline;
+    vi.useFakeTimers();
     await tab.spend('a');
-    await expect.poll(() => seen.errors).toEqual(['Failed to fetch subscription.']);
-    await settle();
+    await vi.runAllTimersAsync().finally(() => vi.useRealTimers());
+    expect(seen.errors).toEqual(['Failed to fetch subscription.']);
     expect(tab.network.calls).toHaveLength(2);
 
     tab.network.intercept = (name, send) => send();
@@ -63,8 +64,9 @@ describe('watchPlan', () => {
     const tab = await openTab();
     const seen = recorder();
     tab.watchPlan(tab.uid, seen)();
+    const stillWatching = await watchingPlan(tab);
     await tab.spend('a');
-    await settle();
+    await expect.poll(() => creditsSeen(stillWatching)).toEqual([15, 14]);
     expect([seen.values, seen.errors]).toEqual([[], []]);
   });
 

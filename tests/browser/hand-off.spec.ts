@@ -1,6 +1,6 @@
-import { button, field, fillSignUp, heading, signUp, startDesktopLogin, submitSignIn } from './steps/auth.ts';
+import { button, field, fillSignUp, heading, startDesktopLogin, submitSignIn } from './steps/auth.ts';
 import { expectAccessible, expectNoSidewaysScroll } from './support/accessibility.ts';
-import { expect, test } from './support/fixtures.ts';
+import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
 const MANUAL_TOKEN = { name: 'Redirect not working? Click here to view your token manually' };
 
@@ -18,51 +18,56 @@ async function catchOutboundLinks(page) {
   return links;
 }
 
-test('a signed-out user signs up, compares the code and signs the desktop in', async ({ page, desktop, email }) => {
-  const links = await catchOutboundLinks(page);
-  const seen = [];
-  page.on('request', (request) => seen.push(request.url()));
-  page.on('console', (line) => seen.push(line.text()));
+test(
+  'a signed-out user signs up, compares the code and signs the desktop in',
+  ON_BOTH,
+  async ({ page, desktop, email }) => {
+    const links = await catchOutboundLinks(page);
+    const seen = [];
+    page.on('request', (request) => seen.push(request.url()));
+    page.on('console', (line) => seen.push(line.text()));
 
-  const { run, link, code } = await startDesktopLogin(desktop);
-  await page.goto(link);
-  await page.getByRole('link', { name: 'Sign up' }).click();
-  await fillSignUp(page, email);
-  await button(page, 'Continue').click();
+    const { run, link, code } = await startDesktopLogin(desktop);
+    await page.goto(link);
+    await page.getByRole('link', { name: 'Sign up' }).click();
+    await fillSignUp(page, email);
+    await button(page, 'Continue').click();
 
-  await expect(page.getByText(code)).toBeVisible();
-  await expect(page.getByText(email)).toBeVisible();
-  await expect(page.getByText('Continue only if you just started this on your own computer.')).toBeVisible();
-  const look = (name) =>
-    button(page, name).evaluate((element) => {
-      const { width, height, backgroundColor, color, border, font } = getComputedStyle(element);
-      return [Math.round(parseFloat(width)), height, backgroundColor, color, border, font];
-    });
-  await page.mouse.move(0, 0);
-  await expect.poll(() => look('Continue')).toEqual(await look('Cancel'));
-  await expectAccessible(page);
-  await expectNoSidewaysScroll(page);
-  expect(run.output()).not.toContain('Signed in');
+    await expect(page.getByText(code)).toBeVisible();
+    await expect(page.getByText(email)).toBeVisible();
+    await expect(page.getByText('Continue only if you just started this on your own computer.')).toBeVisible();
+    const look = (name) =>
+      button(page, name).evaluate((element) => {
+        const { width, height, backgroundColor, color, border, font } = getComputedStyle(element);
+        return [Math.round(parseFloat(width)), height, backgroundColor, color, border, font];
+      });
+    await page.mouse.move(0, 0);
+    await expect.poll(() => look('Continue')).toEqual(await look('Cancel'));
+    await expectAccessible(page);
+    await expectNoSidewaysScroll(page);
+    expect(run.output()).not.toContain('Signed in');
 
-  await button(page, 'Continue').click();
-  expect(await run.finished).toMatchObject({ code: 0, stdout: expect.stringContaining(`Signed in as ${email}.`) });
-  await expect(heading(page, 'Sign in successful!')).toBeVisible();
-  await expect(page.getByText('You can now close this window.')).toBeVisible();
-  await expect(page.getByRole('link', MANUAL_TOKEN)).toBeVisible();
-  await expectAccessible(page);
+    await button(page, 'Continue').click();
+    expect(await run.finished).toMatchObject({ code: 0, stdout: expect.stringContaining(`Signed in as ${email}.`) });
+    await expect(heading(page, 'Sign in successful!')).toBeVisible();
+    await expect(page.getByText('You can now close this window.')).toBeVisible();
+    await expect(page.getByRole('link', MANUAL_TOKEN)).toBeVisible();
+    await expectAccessible(page);
 
-  expect(links).toEqual([expect.stringMatching(/^coldopen:\/\/auth-success\?token=.{20}/)]);
-  const token = new URL(links[0]).searchParams.get('token');
-  expect([...seen, run.output()].filter((text) => text.includes(token))).toEqual([]);
-  expect((await desktop.run('status').finished).stdout).toContain('Credits: 15');
-});
+    expect(links).toEqual([expect.stringMatching(/^coldopen:\/\/auth-success\?token=.{20}/)]);
+    const token = new URL(links[0]).searchParams.get('token');
+    expect([...seen, run.output()].filter((text) => text.includes(token))).toEqual([]);
+    expect((await desktop.run('status').finished).stdout).toContain('Credits: 15');
+  },
+);
 
 test('the desktop’s values survive Sign up and Log in, and Cancel gives it nothing', async ({
   page,
   desktop,
   email,
+  seed,
 }) => {
-  await signUp(page, email);
+  await seed.writerOn('/profile');
   await button(page, 'Logout').click();
   await expect(page).toHaveURL('/');
   const { run, link } = await startDesktopLogin(desktop);
@@ -79,48 +84,47 @@ test('the desktop’s values survive Sign up and Log in, and Cancel gives it not
   expect(run.output()).not.toContain('Signed in');
 });
 
-test('a desktop that ignores its link can be opened again, or given the token by hand', async ({
-  page,
-  context,
-  desktop,
-  email,
-}) => {
+test(
+  'a desktop that ignores its link can be opened again, or given the token by hand',
+  ON_BOTH,
+  async ({ page, context, desktop, email, seed }) => {
+    const links = await catchOutboundLinks(page);
+    await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+    await seed.account();
+    const { run, link } = await startDesktopLogin(desktop);
+    await run.stop();
+
+    await page.goto(link);
+    await button(page, 'Continue').click();
+    await expect(page.getByText('Redirecting you back to the desktop app...')).toBeVisible();
+    await button(page, 'Open the app again').click();
+    await expect.poll(() => links).toEqual([links[0], links[0]]);
+
+    await page.getByRole('link', MANUAL_TOKEN).click();
+    await expect(heading(page, 'Provide Authentication Token')).toBeVisible();
+    await expect(page.getByText('It works like a password')).toBeVisible();
+    await expect(field(page, 'Authentication token')).not.toBeEditable();
+    await expectAccessible(page);
+    await expectNoSidewaysScroll(page);
+    await button(page, 'Copy token').click();
+    await expect(button(page, 'Copied')).toBeVisible();
+    await expect(button(page, 'Copy token')).toBeVisible();
+
+    const pasting = desktop.run('login', '--token');
+    pasting.type(await page.evaluate(() => navigator.clipboard.readText()));
+    expect(await pasting.finished).toMatchObject({ code: 0, stdout: `Signed in as ${email}.\n` });
+
+    await button(page, 'Sign Out').click();
+    await expect(page).toHaveURL(/sign-in\?redirect=%2Fapp%2Fshow-auth-token$/);
+    expect((await desktop.run('spend').finished).stdout).toContain('Credits: 14');
+    expect(await desktop.run('logout').finished).toMatchObject({ code: 0, stdout: 'Signed out.\n' });
+    expect(await desktop.run('spend').finished).toMatchObject({ code: 3 });
+  },
+);
+
+test('another scheme is not followed, and a used or unknown attempt fails', async ({ page, desktop, seed }) => {
   const links = await catchOutboundLinks(page);
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await signUp(page, email);
-  const { run, link } = await startDesktopLogin(desktop);
-  await run.stop();
-
-  await page.goto(link);
-  await button(page, 'Continue').click();
-  await expect(page.getByText('Redirecting you back to the desktop app...')).toBeVisible();
-  await button(page, 'Open the app again').click();
-  await expect.poll(() => links).toEqual([links[0], links[0]]);
-
-  await page.getByRole('link', MANUAL_TOKEN).click();
-  await expect(heading(page, 'Provide Authentication Token')).toBeVisible();
-  await expect(page.getByText('It works like a password')).toBeVisible();
-  await expect(field(page, 'Authentication token')).not.toBeEditable();
-  await expectAccessible(page);
-  await expectNoSidewaysScroll(page);
-  await button(page, 'Copy token').click();
-  await expect(button(page, 'Copied')).toBeVisible();
-  await expect(button(page, 'Copy token')).toBeVisible();
-
-  const pasting = desktop.run('login', '--token');
-  pasting.type(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(await pasting.finished).toMatchObject({ code: 0, stdout: `Signed in as ${email}.\n` });
-
-  await button(page, 'Sign Out').click();
-  await expect(page).toHaveURL(/sign-in\?redirect=%2Fapp%2Fshow-auth-token$/);
-  expect((await desktop.run('spend').finished).stdout).toContain('Credits: 14');
-  expect(await desktop.run('logout').finished).toMatchObject({ code: 0, stdout: 'Signed out.\n' });
-  expect(await desktop.run('spend').finished).toMatchObject({ code: 3 });
-});
-
-test('another scheme is not followed, and a used or unknown attempt fails', async ({ page, desktop, email }) => {
-  const links = await catchOutboundLinks(page);
-  await signUp(page, email);
+  await seed.account();
   const { run, link } = await startDesktopLogin(desktop);
   await run.stop();
 

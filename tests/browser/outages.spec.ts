@@ -1,4 +1,4 @@
-import { button, signUp } from './steps/auth.ts';
+import { button } from './steps/auth.ts';
 import {
   anyHeading,
   breakFunctions,
@@ -9,18 +9,18 @@ import {
   OUTAGE_MESSAGE,
   PROVIDER_FUNCTIONS,
   rows,
-  signUpAndBuyPro,
 } from './steps/billing.ts';
-import { expect, test } from './support/fixtures.ts';
+import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
 const alert = (page, text) => page.getByRole('alert').filter({ hasText: text });
 
 test('with the provider down the plan still shows, and the rest says so and recovers', async ({
   page,
   context,
-  email,
+  seed,
 }) => {
-  await signUpAndBuyPro(page, email);
+  await seed.account();
+  await seed.pro();
   const mend = await breakFunctions(page, PROVIDER_FUNCTIONS);
   const spend = await openWithGateway(page, '/profile/subscriptions');
   await expect(page.getByText('renews automatically on')).toBeVisible();
@@ -58,8 +58,8 @@ test('with the provider down the plan still shows, and the rest says so and reco
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('a plan that cannot be fetched says so, and what was already shown stays', async ({ page, email }) => {
-  await signUp(page, email);
+test('a plan that cannot be fetched says so, and what was already shown stays', async ({ page, seed }) => {
+  await seed.account();
   let mend = await breakFunctions(page, ['getUserSubscriptions']);
   const spend = await openWithGateway(page, '/profile/usage');
   await expect(alert(page, OUTAGE_MESSAGE)).toBeVisible();
@@ -78,25 +78,29 @@ test('a plan that cannot be fetched says so, and what was already shown stays', 
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test('a page that loses its connection catches up by itself, and stays live', async ({ page, context, email }) => {
-  await signUp(page, email);
-  const spend = await openWithGateway(page, '/profile/usage');
-  await expect(rows(page, 'Recent activity')).toHaveCount(1);
+test(
+  'a page that loses its connection catches up by itself, and stays live',
+  ON_BOTH,
+  async ({ page, context, seed }) => {
+    await seed.account();
+    const spend = await openWithGateway(page, '/profile/usage');
+    await expect(rows(page, 'Recent activity')).toHaveCount(1);
 
-  await context.setOffline(true);
-  await spend(2);
-  await expect(figure(page, 'Plan credits')).toHaveText('15');
-  await context.setOffline(false);
-  await expect(figure(page, 'Plan credits')).toHaveText('13');
+    await context.setOffline(true);
+    await spend(2);
+    await expect(figure(page, 'Plan credits')).toHaveText('15');
+    await context.setOffline(false);
+    await expect(figure(page, 'Plan credits')).toHaveText('13');
 
-  await spend(1);
-  await expect(figure(page, 'Plan credits')).toHaveText('12');
-  await expect(rows(page, 'Recent activity')).toHaveCount(4);
-  await expect(page.getByRole('alert')).toHaveCount(0);
-});
+    await spend(1);
+    await expect(figure(page, 'Plan credits')).toHaveText('12');
+    await expect(rows(page, 'Recent activity')).toHaveCount(4);
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  },
+);
 
-test('Credit History says when it cannot load, and then loads', async ({ page, context, email }) => {
-  await signUp(page, email);
+test('Credit History says when it cannot load, and then loads', ON_BOTH, async ({ page, context, seed }) => {
+  await seed.writerOn('/profile');
   await expect(figure(page, 'Credits left')).toHaveText('15');
   await context.setOffline(true);
   await openProfilePage(page, 'Credit History');

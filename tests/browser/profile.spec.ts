@@ -1,7 +1,6 @@
-import { button, signUp } from './steps/auth.ts';
+import { button } from './steps/auth.ts';
 import {
   anyHeading,
-  buyPack,
   cancelSubscription,
   checkoutForm,
   clickIntoNewTab,
@@ -11,15 +10,14 @@ import {
   PROVIDER_FUNCTIONS,
   recordCalls,
   rows,
-  signUpAndBuyPro,
 } from './steps/billing.ts';
 import { expectAccessible, expectNoSidewaysScroll } from './support/accessibility.ts';
 import { expect, test } from './support/fixtures.ts';
 
 const PAGES = ['Overview', 'Current Plan', 'Usage', 'Billing', 'Credit History', 'Settings'];
 
-test('Logout leads home, and the area then asks for a sign-in', async ({ page, email }) => {
-  await signUp(page, email);
+test('Logout leads home, and the area then asks for a sign-in', async ({ page, seed }) => {
+  await seed.account();
   await page.goto('/profile');
   await button(page, 'Logout').click();
   await expect(page).toHaveURL('/');
@@ -29,8 +27,8 @@ test('Logout leads home, and the area then asks for a sign-in', async ({ page, e
   );
 });
 
-test('Overview starts empty, and fills with real usage as it happens', async ({ page, email }) => {
-  await signUp(page, email);
+test('Overview starts empty, and fills with real usage as it happens', async ({ page, email, seed }) => {
+  await seed.account();
   const spend = await openWithGateway(page, '/profile');
   await expect(page.getByText(email, { exact: true })).toBeVisible();
   await expect(page.getByText('Nothing here yet.')).toBeVisible();
@@ -50,8 +48,8 @@ test('Overview starts empty, and fills with real usage as it happens', async ({ 
   await expect(page.getByText('You have no invoices yet.')).toBeVisible();
 });
 
-test('the usage bar warns above 85 percent and alarms at 100, with a forecast on the way', async ({ page, email }) => {
-  await signUp(page, email);
+test('the usage bar warns above 85 percent and alarms at 100, with a forecast on the way', async ({ page, seed }) => {
+  await seed.account();
   const spend = await openWithGateway(page, '/profile/usage');
   const bar = page.getByRole('progressbar', { name: 'Plan credits used' });
 
@@ -74,8 +72,8 @@ test('the usage bar warns above 85 percent and alarms at 100, with a forecast on
   await expect(page.getByRole('list', { name: 'Credits spent' }).getByRole('listitem')).toHaveText([/: 15 credits$/]);
 });
 
-test('looking around and spending ask the provider for nothing but the invoices, once', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('looking around and spending ask the provider for nothing but the invoices, once', async ({ page, seed }) => {
+  await seed.subscriber();
   await expect(page).toHaveURL('/profile/subscriptions');
   const calls = recordCalls(page, PROVIDER_FUNCTIONS);
   const spend = await openWithGateway(page, '/profile/subscriptions');
@@ -94,8 +92,8 @@ test('looking around and spending ask the provider for nothing but the invoices,
   expect(calls).toEqual(['getUserInvoices']);
 });
 
-test('coming back from the portal asks the provider once', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('coming back from the portal asks the provider once', async ({ page, seed }) => {
+  await seed.subscriber();
   await openProfilePage(page, 'Billing');
   const syncs = recordCalls(page, ['syncUserBilling']);
   // A headless browser keeps every tab visible, so it never says this itself.
@@ -112,8 +110,8 @@ test('coming back from the portal asks the provider once', async ({ page, email 
   expect(syncs).toHaveLength(1);
 });
 
-test('a blocked tab leaves a link to the portal, the pack and the receipt', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('a blocked tab leaves a link to the portal, the pack and the receipt', async ({ page, seed }) => {
+  await seed.subscriber();
   await page.evaluate(() => (window.open = () => null));
   for (const [name, action, link, title] of [
     ['Billing', 'Manage payment method', 'Open payment management', 'Billing portal'],
@@ -142,9 +140,9 @@ test.describe('axe finds nothing and nothing scrolls sideways', () => {
     }
   }
 
-  test('for a new writer', async ({ page, email }) => {
+  test('for a new writer', async ({ page, seed }) => {
     test.slow();
-    await signUp(page, email);
+    await seed.account();
     await page.goto('/purchase/pro-annual');
     await expect(checkoutForm(page).getByLabel('Card number')).toBeVisible();
     await inspect(page);
@@ -155,10 +153,11 @@ test.describe('axe finds nothing and nothing scrolls sideways', () => {
     await inspectPages(page, PAGES);
   });
 
-  test('for a subscriber', async ({ page, backend, email }) => {
+  test('for a subscriber', async ({ page, backend, email, seed }) => {
     test.slow();
-    await signUpAndBuyPro(page, email);
-    await buyPack(page);
+    await seed.account();
+    await seed.pro();
+    await seed.pack();
     const spend = await openWithGateway(page, '/purchase/pro-monthly');
     await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
     await inspect(page);

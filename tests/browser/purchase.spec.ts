@@ -1,4 +1,4 @@
-import { button, signUp } from './steps/auth.ts';
+import { button } from './steps/auth.ts';
 import {
   anyHeading,
   breakFunctions,
@@ -7,9 +7,8 @@ import {
   OUTAGE_MESSAGE,
   payForPro,
   recordCalls,
-  signUpAndBuyPro,
 } from './steps/billing.ts';
-import { expect, test } from './support/fixtures.ts';
+import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
 test('a visitor is sent to sign in, with the way back', async ({ page }) => {
   await page.goto('/purchase/pro-annual');
@@ -18,8 +17,8 @@ test('a visitor is sent to sign in, with the way back', async ({ page }) => {
   );
 });
 
-test('a malformed plan id leads to pricing, and an unknown one to an error', async ({ page, email }) => {
-  await signUp(page, email);
+test('a malformed plan id leads to pricing, and an unknown one to an error', async ({ page, seed }) => {
+  await seed.account();
   for (const path of ['/purchase', '/purchase/', '/purchase/pro_monthly', '/purchase/pro2']) {
     await page.goto(path);
     await expect(page).toHaveURL('/pricing');
@@ -28,8 +27,8 @@ test('a malformed plan id leads to pricing, and an unknown one to an error', asy
   await expect(page.getByRole('alert')).toContainText('Error setting up payment: Unknown plan.');
 });
 
-test('each step says what it is waiting for, beside the terms of the sale', async ({ page, email }) => {
-  await signUp(page, email);
+test('each step says what it is waiting for, beside the terms of the sale', async ({ page, seed }) => {
+  await seed.account();
   const finishCheck = await hold(page, /\/getUserSubscriptions$/);
   const finishSession = await hold(page, /\/createProPurchaseSession$/);
   const finishForm = await hold(page, /\/checkout\/cs_/);
@@ -50,8 +49,9 @@ test('each step says what it is waiting for, beside the terms of the sale', asyn
   await expect(checkoutForm(page).getByRole('checkbox', { name: /\$100\.00 every year/ })).not.toBeChecked();
 });
 
-test('a subscriber is pointed to the subscription, and no checkout opens', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('a subscriber is pointed to the subscription, and no checkout opens', async ({ page, seed }) => {
+  await seed.account();
+  await seed.pro();
   const checkouts = recordCalls(page, ['createProPurchaseSession']);
   await page.goto('/purchase/pro-annual');
   await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
@@ -60,8 +60,8 @@ test('a subscriber is pointed to the subscription, and no checkout opens', async
   expect(checkouts).toEqual([]);
 });
 
-test('purchase page, pricing, purchase page again gives one working form', async ({ page, email }) => {
-  await signUp(page, email);
+test('purchase page, pricing, purchase page again gives one working form', ON_BOTH, async ({ page, seed }) => {
+  await seed.account();
   const finishSessions = await hold(page, /\/createProPurchaseSession$/);
   await page.goto('/purchase/pro-monthly');
   await expect(page.getByText('Initializing secure checkout...')).toBeVisible();
@@ -80,8 +80,8 @@ test('purchase page, pricing, purchase page again gives one working form', async
   await expect(page.getByText('Welcome to Pro.')).toBeVisible();
 });
 
-test('of two checkouts in two tabs, only the newer can be paid', async ({ page, context, email }) => {
-  await signUp(page, email);
+test('of two checkouts in two tabs, only the newer can be paid', ON_BOTH, async ({ page, context, seed }) => {
+  await seed.account();
   await page.goto('/purchase/pro-monthly');
   await expect(checkoutForm(page).getByLabel('Card number')).toBeVisible();
   const newer = await context.newPage();
@@ -96,8 +96,8 @@ test('of two checkouts in two tabs, only the newer can be paid', async ({ page, 
   await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
 });
 
-test('a failure at either step shows its error, and trying again goes on', async ({ page, email }) => {
-  await signUp(page, email);
+test('a failure at either step shows its error, and trying again goes on', async ({ page, seed }) => {
+  await seed.account();
   const mendCheck = await breakFunctions(page, ['getUserSubscriptions']);
   const mendSession = await breakFunctions(page, ['createProPurchaseSession']);
   await page.goto('/purchase/pro-monthly');
@@ -114,8 +114,8 @@ test('a failure at either step shows its error, and trying again goes on', async
   await expect(checkoutForm(page).getByLabel('Card number')).toBeVisible();
 });
 
-test('the plan is being activated until the server confirms it', async ({ page, context, email }) => {
-  await signUp(page, email);
+test('the plan is being activated until the server confirms it', async ({ page, context, seed }) => {
+  await seed.account();
   await page.goto('/profile/subscriptions?checkout=complete');
   await expect(page.getByText('Your plan is being activated')).toBeVisible();
   await expect(page.getByRole('link', { name: 'Get Pro' })).toHaveCount(0);
@@ -130,9 +130,9 @@ test('the plan is being activated until the server confirms it', async ({ page, 
 
 test('an activation that cannot be confirmed stops asking, says so, and can be checked again', async ({
   page,
-  email,
+  seed,
 }) => {
-  await signUp(page, email);
+  await seed.account();
   await breakFunctions(page, ['syncUserBilling']);
   const syncs = recordCalls(page, ['syncUserBilling']);
   await page.clock.install();

@@ -1,66 +1,70 @@
 import { readFileSync } from 'node:fs';
-import { button, field, heading, PASSWORD, signInDesktop, signUp, submitSignIn, throughPopup } from './steps/auth.ts';
+import { button, field, heading, PASSWORD, signInDesktop, submitSignIn, throughPopup } from './steps/auth.ts';
 import { expectAccessible, expectNoSidewaysScroll } from './support/accessibility.ts';
-import { expect, test } from './support/fixtures.ts';
+import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
 const SETTINGS = '/profile/settings';
 
-test('a writer changes name and password, and asks for another verification mail', async ({ page, backend, email }) => {
-  await signUp(page, email, SETTINGS);
-  const firstMail = await backend.latestMail(email, /verify/i);
-  await button(page, 'Resend verification email').click();
-  await expect(page.getByText('A new link is on its way.')).toBeVisible();
-  expect((await backend.latestMail(email, /verify/i)).link).not.toBe(firstMail.link);
+test(
+  'a writer changes name and password, and asks for another verification mail',
+  ON_BOTH,
+  async ({ page, backend, email, seed }) => {
+    await seed.writerOn(SETTINGS);
+    const firstMail = await backend.latestMail(email, /verify/i);
+    await button(page, 'Resend verification email').click();
+    await expect(page.getByText('A new link is on its way.')).toBeVisible();
+    expect((await backend.latestMail(email, /verify/i)).link).not.toBe(firstMail.link);
 
-  await field(page, 'Name').fill('Mara <b>Voß</b>');
-  await button(page, 'Save name').click();
-  await expect(page.getByText('Your name is saved.')).toBeVisible();
+    await field(page, 'Name').fill('Mara <b>Voß</b>');
+    await button(page, 'Save name').click();
+    await expect(page.getByText('Your name is saved.')).toBeVisible();
 
-  await field(page, 'Current password').fill('a guess');
-  await field(page, 'New password').fill('smash cut to black');
-  await field(page, 'Confirm Password').fill('smash cut to black');
-  await button(page, 'Change password').click();
-  await expect(page.getByRole('alert')).toHaveText('That password is not correct.');
-  await expectAccessible(page);
-  await expectNoSidewaysScroll(page);
+    await field(page, 'Current password').fill('a guess');
+    await field(page, 'New password').fill('smash cut to black');
+    await field(page, 'Confirm Password').fill('smash cut to black');
+    await button(page, 'Change password').click();
+    await expect(page.getByRole('alert')).toHaveText('That password is not correct.');
+    await expectAccessible(page);
+    await expectNoSidewaysScroll(page);
 
-  await field(page, 'Current password').fill(PASSWORD);
-  await button(page, 'Change password').click();
-  await expect(page.getByText('Your password is changed.')).toBeVisible();
-  await expect(field(page, 'New password')).toBeEmpty();
+    await field(page, 'Current password').fill(PASSWORD);
+    await button(page, 'Change password').click();
+    await expect(page.getByText('Your password is changed.')).toBeVisible();
+    await expect(field(page, 'New password')).toBeEmpty();
 
-  await button(page, 'Logout').click();
-  await expect(page).toHaveURL('/');
-  await page.goto('/profile');
-  await submitSignIn(page, email, 'smash cut to black');
-  await expect(page.getByText('Mara <b>Voß</b>')).toBeVisible();
-});
+    await button(page, 'Logout').click();
+    await expect(page).toHaveURL('/');
+    await page.goto('/profile');
+    await submitSignIn(page, email, 'smash cut to black');
+    await expect(page.getByText('Mara <b>Voß</b>')).toBeVisible();
+  },
+);
 
-test('a writer downloads their data, and signs out everywhere, the desktop included', async ({
-  page,
-  desktop,
-  email,
-}) => {
-  await signUp(page, email, SETTINGS);
-  await signInDesktop(page, desktop);
-  expect(await desktop.run('spend', '--task', 'dialogue').finished).toMatchObject({ code: 0 });
+test(
+  'a writer downloads their data, and signs out everywhere, the desktop included',
+  ON_BOTH,
+  async ({ page, desktop, email, seed }) => {
+    await seed.writerOn(SETTINGS);
+    await signInDesktop(page, desktop);
+    expect(await desktop.run('spend', '--task', 'dialogue').finished).toMatchObject({ code: 0 });
 
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download my data').click()]);
-  expect(download.suggestedFilename()).toBe('cold-open-data.json');
-  expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toMatchObject({
-    identity: { email },
-    profile: { name: 'Mara Voss' },
-    creditHistory: expect.arrayContaining([expect.objectContaining({ type: 'usage' })]),
-  });
+    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download my data').click()]);
+    expect(download.suggestedFilename()).toBe('cold-open-data.json');
+    expect(JSON.parse(readFileSync(await download.path(), 'utf8'))).toMatchObject({
+      identity: { email },
+      profile: { name: 'Mara Voss' },
+      creditHistory: expect.arrayContaining([expect.objectContaining({ type: 'usage' })]),
+    });
 
-  await button(page, 'Sign out everywhere').click();
-  await expect(page.getByText('You are signed out everywhere.')).toBeVisible();
-  await expect(heading(page, 'Sign in')).toBeVisible();
-  expect(await desktop.run('spend').finished).toMatchObject({ code: 3 });
-});
+    await button(page, 'Sign out everywhere').click();
+    await expect(page.getByText('You are signed out everywhere.')).toBeVisible();
+    await expect(heading(page, 'Sign in')).toBeVisible();
+    expect(await desktop.run('spend').finished).toMatchObject({ code: 3 });
+  },
+);
 
-test('deleting an account says what will be lost and takes the password', async ({ page, email }) => {
-  await signUp(page, email, SETTINGS);
+test('deleting an account says what will be lost and takes the password', ON_BOTH, async ({ page, email, seed }) => {
+  await seed.writerOn(SETTINGS);
   await button(page, 'Delete account').click();
   await expect(page.getByRole('dialog')).toContainText('All your credits: 15 from your plan and 0 add-on.');
   await button(page, 'Keep my account').click();
@@ -79,12 +83,16 @@ test('deleting an account says what will be lost and takes the password', async 
   await expect(page.getByRole('alert')).toContainText('Incorrect email or password.');
 });
 
-test('a Google account has no password, and is deleted through its popup', async ({ page, backend, email }) => {
-  await page.goto(SETTINGS);
-  await throughPopup(page, backend, 'Sign in with Google', email);
-  await expect(page.getByText('You sign in with Google, so there is no password to change here.')).toBeVisible();
+test(
+  'a Google account has no password, and is deleted through its popup',
+  ON_BOTH,
+  async ({ page, backend, email }) => {
+    await page.goto(SETTINGS);
+    await throughPopup(page, backend, 'Sign in with Google', email);
+    await expect(page.getByText('You sign in with Google, so there is no password to change here.')).toBeVisible();
 
-  await button(page, 'Delete account').click();
-  await throughPopup(page, backend, 'Delete my account', email);
-  await expect(page.getByText('Your account has been deleted.')).toBeVisible();
-});
+    await button(page, 'Delete account').click();
+    await throughPopup(page, backend, 'Delete my account', email);
+    await expect(page.getByText('Your account has been deleted.')).toBeVisible();
+  },
+);

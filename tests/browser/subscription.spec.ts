@@ -1,8 +1,6 @@
-import { button, signInDesktop, signUp, verifyEmail } from './steps/auth.ts';
+import { button, signInDesktop, verifyEmail } from './steps/auth.ts';
 import {
   anyHeading,
-  buyPack,
-  buyPro,
   cancelSubscription,
   clickIntoNewTab,
   figure,
@@ -11,16 +9,16 @@ import {
   openProfilePage,
   openWithGateway,
   rows,
-  signUpAndBuyPro,
 } from './steps/billing.ts';
-import { expect, test } from './support/fixtures.ts';
+import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
 test('the trial starts on verifying, counts down on the billing clock, and ends on Free', async ({
   page,
   backend,
   email,
+  seed,
 }) => {
-  await signUp(page, email);
+  await seed.account();
   await page.goto('/profile');
   await expect(page.getByText('Verify your email address')).toBeVisible();
   await expect(figure(page, 'Credits left')).toHaveText('15');
@@ -40,13 +38,13 @@ test('the trial starts on verifying, counts down on the billing clock, and ends 
 test('cancelling asks first, lasts to the end of the period, keeps add-on credits and earns no second trial', async ({
   page,
   backend,
-  email,
+  seed,
 }) => {
-  await signUp(page, email);
-  await verifyEmail(page, backend, email);
-  await buyPro(page);
-  await buyPack(page);
-  await openProfilePage(page, 'Current Plan');
+  await seed.account();
+  await seed.verification();
+  await seed.pro();
+  await seed.pack();
+  await page.goto('/profile/subscriptions');
 
   await button(page, 'Cancel subscription').click();
   await expect(button(page, 'Keep Pro')).toBeFocused();
@@ -63,8 +61,8 @@ test('cancelling asks first, lasts to the end of the period, keeps add-on credit
   await expect(button(page, 'Buy 100 credits')).toBeHidden();
 });
 
-test('the second half of a double click does not confirm a cancellation', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('the second half of a double click does not confirm a cancellation', async ({ page, seed }) => {
+  await seed.subscriber();
   await button(page, 'Cancel subscription').click();
   await button(page, 'Confirm cancellation').hover();
   await page.mouse.down({ clickCount: 2 });
@@ -74,8 +72,8 @@ test('the second half of a double click does not confirm a cancellation', async 
   await expect(page.getByText('renews automatically on')).toBeVisible();
 });
 
-test('the annual price stays on one line on a phone', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email, 'pro-annual');
+test('the annual price stays on one line on a phone', async ({ page, seed }) => {
+  await seed.subscriber('pro-annual');
   for (const width of [320, 360, 375, 390]) {
     await page.setViewportSize({ width, height: 740 });
     const [price, credits] = await Promise.all(['Price', 'Credits'].map((label) => figure(page, label).boundingBox()));
@@ -83,8 +81,8 @@ test('the annual price stays on one line on a phone', async ({ page, email }) =>
   }
 });
 
-test('a cancellation in the portal shows as pending, and renewing here clears it', async ({ page, email }) => {
-  await signUpAndBuyPro(page, email);
+test('a cancellation in the portal shows as pending, and renewing here clears it', async ({ page, seed }) => {
+  await seed.subscriber();
   await openProfilePage(page, 'Billing');
   const portal = await clickIntoNewTab(button(page, 'Manage payment method'));
   await button(portal, 'Cancel subscription').click();
@@ -102,9 +100,9 @@ test('a cancellation in the portal shows as pending, and renewing here clears it
 test('a change in another tab leaves no dialog or confirmation that contradicts it', async ({
   page,
   context,
-  email,
+  seed,
 }) => {
-  await signUpAndBuyPro(page, email);
+  await seed.subscriber();
   const other = await context.newPage();
   await other.goto('/profile/subscriptions');
   await button(other, 'Cancel subscription').click();
@@ -120,33 +118,38 @@ test('a change in another tab leaves no dialog or confirmation that contradicts 
   await expect(other.getByRole('dialog')).toBeHidden();
 });
 
-test('a failed renewal leads to the card update, and paying brings the refill', async ({ page, backend, email }) => {
-  await signUpAndBuyPro(page, email);
-  const spend = await openWithGateway(page, '/profile/usage');
-  await spend(2);
-  await expect(page.getByText('your credits last until')).toBeVisible();
-  await backend.failNextRenewal(email);
-  await backend.advanceBillingClock(32);
-  await expect(page.getByText('Your last payment failed')).toBeVisible();
-  await expect(figure(page, 'Plan credits')).toHaveText('248');
-  await expect(button(page, 'Buy 100 credits')).toBeHidden();
+test(
+  'a failed renewal leads to the card update, and paying brings the refill',
+  ON_BOTH,
+  async ({ page, backend, email, seed }) => {
+    await seed.account();
+    await seed.pro();
+    const spend = await openWithGateway(page, '/profile/usage');
+    await spend(2);
+    await expect(page.getByText('your credits last until')).toBeVisible();
+    await backend.failNextRenewal(email);
+    await backend.advanceBillingClock(32);
+    await expect(page.getByText('Your last payment failed')).toBeVisible();
+    await expect(figure(page, 'Plan credits')).toHaveText('248');
+    await expect(button(page, 'Buy 100 credits')).toBeHidden();
 
-  await page.goto('/purchase/pro-monthly');
-  await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
-  await page.goto('/profile/billing');
-  await expect(rows(page, 'Invoices')).toHaveText([/open/, /paid/]);
+    await page.goto('/purchase/pro-monthly');
+    await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
+    await page.goto('/profile/billing');
+    await expect(rows(page, 'Invoices')).toHaveText([/open/, /paid/]);
 
-  const portal = await clickIntoNewTab(button(page, 'Update card'));
-  await portal.getByLabel('Card number').fill(GOOD_CARD);
-  await button(portal, 'Update card').click();
-  await expect(page.getByText('Your last payment failed')).toBeHidden();
-  await expect(rows(page, 'Invoices')).toHaveText([/paid/, /paid/]);
-  await openProfilePage(page, 'Usage');
-  await expect(figure(page, 'Plan credits')).toHaveText('250');
-});
+    const portal = await clickIntoNewTab(button(page, 'Update card'));
+    await portal.getByLabel('Card number').fill(GOOD_CARD);
+    await button(portal, 'Update card').click();
+    await expect(page.getByText('Your last payment failed')).toBeHidden();
+    await expect(rows(page, 'Invoices')).toHaveText([/paid/, /paid/]);
+    await openProfilePage(page, 'Usage');
+    await expect(figure(page, 'Plan credits')).toHaveText('250');
+  },
+);
 
-test('a renewal that stays unpaid ends on Free', async ({ page, backend, desktop, email }) => {
-  await signUpAndBuyPro(page, email);
+test('a renewal that stays unpaid ends on Free', async ({ page, backend, desktop, email, seed }) => {
+  await seed.subscriber();
   await signInDesktop(page, desktop);
   await backend.failNextRenewal(email);
   await backend.advanceBillingClock(32);
@@ -157,8 +160,8 @@ test('a renewal that stays unpaid ends on Free', async ({ page, backend, desktop
   await expect(page.getByText('Your last payment failed')).toBeHidden();
 });
 
-test('cancelling an unpaid renewal warns that Pro ends now, and it does', async ({ page, backend, email }) => {
-  await signUpAndBuyPro(page, email);
+test('cancelling an unpaid renewal warns that Pro ends now, and it does', async ({ page, backend, email, seed }) => {
+  await seed.subscriber();
   await backend.failNextRenewal(email);
   await backend.advanceBillingClock(32);
   await expect(page.getByText('Your last payment failed')).toBeVisible();
@@ -174,36 +177,38 @@ async function confirmSwitch(page) {
   await button(page.getByRole('dialog'), /^(Pay .+ and switch|Confirm)$/).click();
 }
 
-test('switching to annual charges what was previewed, after consent, and grants nothing', async ({
-  page,
-  backend,
-  email,
-}) => {
-  await signUpAndBuyPro(page, email);
-  const spend = await openWithGateway(page, '/profile/subscriptions');
-  await spend(1);
-  await backend.advanceBillingClock(15);
+test(
+  'switching to annual charges what was previewed, after consent, and grants nothing',
+  ON_BOTH,
+  async ({ page, backend, seed }) => {
+    await seed.account();
+    await seed.pro();
+    const spend = await openWithGateway(page, '/profile/subscriptions');
+    await spend(1);
+    await backend.advanceBillingClock(15);
 
-  await button(page, 'Switch to annual').click();
-  await expect(figure(page, 'Due today')).toHaveText(/^\$9[45]\.\d\d$/);
-  const due = await figure(page, 'Due today').textContent();
-  await expect(page.getByRole('checkbox', { name: /\$100\.00 every year/ })).not.toBeChecked();
-  await expect(button(page, `Pay ${due} and switch`)).toBeDisabled();
-  await confirmSwitch(page);
-  await expect(anyHeading(page, 'Pro Annual')).toBeVisible();
+    await button(page, 'Switch to annual').click();
+    await expect(figure(page, 'Due today')).toHaveText(/^\$9[45]\.\d\d$/);
+    const due = await figure(page, 'Due today').textContent();
+    await expect(page.getByRole('checkbox', { name: /\$100\.00 every year/ })).not.toBeChecked();
+    await expect(button(page, `Pay ${due} and switch`)).toBeDisabled();
+    await confirmSwitch(page);
+    await expect(anyHeading(page, 'Pro Annual')).toBeVisible();
 
-  await openProfilePage(page, 'Billing');
-  await expect(rows(page, 'Invoices').first()).toContainText(due);
-  await openProfilePage(page, 'Usage');
-  await expect(figure(page, 'Plan credits')).toHaveText('249');
-});
+    await openProfilePage(page, 'Billing');
+    await expect(rows(page, 'Invoices').first()).toContainText(due);
+    await openProfilePage(page, 'Usage');
+    await expect(figure(page, 'Plan credits')).toHaveText('249');
+  },
+);
 
 test('a declined switch is shown despite Escape, and keeps the monthly plan and the tick', async ({
   page,
   backend,
   email,
+  seed,
 }) => {
-  await signUpAndBuyPro(page, email);
+  await seed.subscriber();
   await backend.failNextRenewal(email);
   await button(page, 'Switch to annual').click();
   const answer = await hold(page, /\/switchPlan$/);
@@ -217,8 +222,8 @@ test('a declined switch is shown despite Escape, and keeps the monthly plan and 
   await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
 });
 
-test('switching to monthly waits for the paid year, and can be called off', async ({ page, backend, email }) => {
-  await signUpAndBuyPro(page, email, 'pro-annual');
+test('switching to monthly waits for the paid year, and can be called off', async ({ page, backend, seed }) => {
+  await seed.subscriber('pro-annual');
   await button(page, 'Switch to monthly').click();
   await expect(figure(page, 'Due today')).toHaveText('$0.00');
   await confirmSwitch(page);
@@ -235,10 +240,13 @@ test('switching to monthly waits for the paid year, and can be called off', asyn
   await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
 });
 
-test('a refunded pack leaves the balance and enters the history', async ({ page, backend, email }) => {
-  await signUpAndBuyPro(page, email);
-  await buyPack(page);
+test('a refunded pack leaves the balance and enters the history', async ({ page, backend, email, seed }) => {
+  await seed.account();
+  await seed.pro();
+  await seed.pack();
+  await page.goto('/profile');
   await openProfilePage(page, 'Credit History');
+  await expect(rows(page, 'Credit history').first()).toContainText('100 add-on credits');
   await backend.refundPack(email);
   await expect(rows(page, 'Credit history').first()).toContainText('Add-on credits refunded−100');
   await openProfilePage(page, 'Usage');

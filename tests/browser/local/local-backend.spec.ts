@@ -1,4 +1,4 @@
-import { button, field, heading, signUp, submitSignIn, throughPopup } from '../steps/auth.ts';
+import { button, field, heading, submitSignIn, throughPopup } from '../steps/auth.ts';
 import { expectAccessible, expectNoSidewaysScroll } from '../support/accessibility.ts';
 import { expect, test } from '../support/fixtures.ts';
 
@@ -28,8 +28,8 @@ test('the account chooser says what it is, can be closed, and offers an account 
   await expect.poll(() => second.isClosed()).toBe(true);
 });
 
-test('more tabs than a browser has connections all stay live, and all sign out', async ({ page, context, email }) => {
-  await signUp(page, email, '/profile/settings');
+test('more tabs than a browser has connections all stay live, and all sign out', async ({ page, context, seed }) => {
+  await seed.writerOn('/profile/settings');
   const tabs = [];
   for (let count = 0; count < 7; count++) {
     tabs.push(await context.newPage());
@@ -44,8 +44,8 @@ test('more tabs than a browser has connections all stay live, and all sign out',
   for (const tab of tabs) await expect(heading(tab, 'Sign in')).toBeVisible();
 });
 
-test('with storage blocked, a sign-in lasts as long as its page', async ({ page, context, email }) => {
-  await signUp(page, email);
+test('with storage blocked, a sign-in lasts as long as its page', async ({ page, context, email, seed }) => {
+  await seed.writerOn('/profile');
   await context.addInitScript(() => {
     const blocked = {
       get() {
@@ -67,8 +67,9 @@ test('the sandbox shows mail whose link works, and moves the billing clock', asy
   context,
   backend,
   email,
+  seed,
 }) => {
-  await signUp(page, email, '/profile/subscriptions');
+  await seed.writerOn('/profile/subscriptions');
   await backend.latestMail(email, /verify/i);
   const sandbox = await context.newPage();
   await sandbox.goto('/sandbox');

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FrameLocator, Locator, Page } from '@playwright/test';
 import { expect } from '../support/fixtures.ts';
-import { button, signUp } from './auth.ts';
+import { button } from './auth.ts';
 
 export const GOOD_CARD = '4242 4242 4242 4242';
 export const DECLINED_CARD = '4000 0000 0000 0002';
@@ -39,11 +39,6 @@ export async function buyPro(page: Page, pricingId = 'pro-monthly'): Promise<voi
   await page.goto(`/purchase/${pricingId}`);
   await payForPro(page);
   await expect(page.getByText('Welcome to Pro.')).toBeVisible();
-}
-
-export async function signUpAndBuyPro(page: Page, email: string, pricingId?: string): Promise<void> {
-  await signUp(page, email);
-  await buyPro(page, pricingId);
 }
 
 /** Pays in the tab that Usage opens, and ends on Usage in the first one. */

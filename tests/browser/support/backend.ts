@@ -13,6 +13,16 @@ export interface Desktop {
   run(...args: string[]): ChildRun;
 }
 
+/** Gives one writer what a test needs before it begins. Each step may leave the page anywhere. */
+export interface Seeding {
+  /** Mara Voss, unverified and on Free, signed in in this browser. The other steps follow this one. */
+  account(): Promise<void>;
+  /** Verifies the address, which starts the trial. */
+  verification(): Promise<void>;
+  pro(pricingId?: string): Promise<void>;
+  pack(): Promise<void>;
+}
+
 /**
  * Everything that a browser test does outside the page. A test that uses only this runs on every backend.
  * The tests of one worker share a backend and its billing clock, so each test makes users of its own.
@@ -22,6 +32,8 @@ export interface Backend {
   origin: string;
   /** Readies a new browser context, for instance by answering for a third party's script. */
   prepare(context: BrowserContext): Promise<void>;
+  /** Tests reach this through the `seed` fixture. */
+  seeding(page: Page, email: string): Seeding;
   /** Waits for a mail to this address whose subject matches, and gives the newest. */
   latestMail(address: string, subject: RegExp): Promise<ReceivedMail>;
   /** Signs in through an open Google or Apple popup. */

@@ -6,6 +6,8 @@ import { paths } from '#core/domain/paths.ts';
 import { actionCodes, controlStripe, fetchJson, sweepNow } from '../../emulated/support/services.ts';
 import { answerStripeJs } from '../../stripe/stand-in/stripe-js.ts';
 import { runCli } from '../../support/child-run.ts';
+import { signUp, verifyEmail } from '../steps/auth.ts';
+import { buyPack, buyPro } from '../steps/billing.ts';
 import type { StartBackend } from './backend.ts';
 import { waitForMail } from './mail.ts';
 
@@ -30,7 +32,7 @@ async function billingMails(address) {
 export const startBackend: StartBackend = async () => {
   const violations = [];
 
-  return {
+  const backend = {
     origin: SITE_ORIGIN,
 
     async prepare(context) {
@@ -47,6 +49,14 @@ export const startBackend: StartBackend = async () => {
         async () => [...(await billingMails(address)), ...(await signInMails(address))].toReversed(),
         subject,
       ),
+
+    /** Through the pages, since the SDK's own session and Stripe's checkout are what these runs are for. */
+    seeding: (page, email) => ({
+      account: () => signUp(page, email),
+      verification: () => verifyEmail(page, backend, email),
+      pro: (pricingId) => buyPro(page, pricingId),
+      pack: () => page.goto('/profile').then(() => buyPack(page)),
+    }),
 
     async completePopup(popup, { email, name }) {
       await popup.waitForURL(/emulator\/auth\/handler/);
@@ -91,4 +101,5 @@ export const startBackend: StartBackend = async () => {
       expect((await controlStripe('state')).violations, 'requests that Stripe would refuse').toEqual([]);
     },
   };
+  return backend;
 };

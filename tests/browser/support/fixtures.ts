@@ -1,10 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { test as base, expect } from '@playwright/test';
-import type { Backend, Desktop } from './backend.ts';
+import type { Backend, Desktop, Seeding } from './backend.ts';
 
 export { expect };
 
-export const test = base.extend<{ email: string; desktop: Desktop }, { backendName: string; backend: Backend }>({
+/** The tag of a test that runs on the emulators too, because Firebase or Stripe could make it end otherwise. */
+export const ON_BOTH = { tag: '@firebase' };
+
+interface Seed extends Seeding {
+  /** An account, ending on this page of the profile. */
+  writerOn(path: string): Promise<void>;
+  /** An account with Pro, ending on Current Plan. */
+  subscriber(pricingId?: string): Promise<void>;
+}
+
+export const test = base.extend<
+  { email: string; desktop: Desktop; seed: Seed },
+  { backendName: string; backend: Backend }
+>({
   backendName: ['local', { scope: 'worker', option: true }],
 
   backend: [
@@ -30,6 +43,24 @@ export const test = base.extend<{ email: string; desktop: Desktop }, { backendNa
 
   /** An address that no other test uses. */
   email: ({}, use) => use(`writer-${randomUUID().slice(0, 8)}@example.com`),
+
+  seed: ({ backend, page, email }, use) => {
+    const seeding = backend.seeding(page, email);
+    return use({
+      ...seeding,
+      async writerOn(path) {
+        await seeding.account();
+        await page.goto(path);
+        await expect(page.getByRole('button', { name: 'Logout' })).toBeVisible();
+      },
+      async subscriber(pricingId) {
+        await seeding.account();
+        await seeding.pro(pricingId);
+        await page.goto('/profile/subscriptions');
+        await expect(page.getByText('renews automatically on')).toBeVisible();
+      },
+    });
+  },
 
   /** One computer with the desktop client. What still runs at the end of the test is stopped. */
   desktop: async ({ backend }, use) => {

@@ -6,6 +6,7 @@ import { DAY_MS } from '#core/domain/calendar.ts';
 import { runCli } from '../../support/child-run.ts';
 import { startLocalServer } from '../../support/local-server.ts';
 import type { StartBackend } from './backend.ts';
+import { seedThroughApi } from './local-seeding.ts';
 import { waitForMail } from './mail.ts';
 
 export async function completeSandboxPopup(popup, { email, name }) {
@@ -36,11 +37,14 @@ export const startBackend: StartBackend = async () => {
     if (code !== 0) throw new Error(`The server did not stop cleanly:\n${output}`);
   }
 
+  const latestMail = (to, subject) =>
+    waitForMail(async () => (await sandbox(`mail?${new URLSearchParams({ to })}`)).mail, subject);
+
   return {
     origin,
     prepare: async () => {},
-    latestMail: (to, subject) =>
-      waitForMail(async () => (await sandbox(`mail?${new URLSearchParams({ to })}`)).mail, subject),
+    latestMail,
+    seeding: seedThroughApi(origin, latestMail),
 
     completePopup: completeSandboxPopup,
 
