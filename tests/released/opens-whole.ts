@@ -1,0 +1,127 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DAY_MS } from '#core/domain/calendar.ts';
+import * as collections from '#ports/collections.ts';
+import { answersTo, asJson, PASSWORD } from './backend.ts';
+
+const read = (name) => readFileSync(new URL(`format-1/${name}`, import.meta.url), 'utf8');
+
+export const recorded = JSON.parse(read('recorded.json'));
+
+export function copyDatabaseTo(folder: string): string {
+  copyFileSync(new URL('format-1/cold-open.sqlite', import.meta.url), join(folder, 'cold-open.sqlite'));
+  return folder;
+}
+
+/**
+ * The tests run in order on one backend, whose clock starts at the moment that the fixture was written.
+ * `documents` are the stored ones, by path.
+ */
+export function opensWhole(backend, documents, setTime: (date: Date) => void) {
+  const { accounts } = recorded;
+  const signIn = ({ email }) => backend.signIn('signInWithPassword', { email, password: PASSWORD });
+  const sessions = new Map();
+
+  // Checking a password is slow on purpose, so each account does it once.
+  async function sessionOf(account) {
+    if (!sessions.has(account)) sessions.set(account, await signIn(account));
+    return backend.signIn('refresh', { refreshToken: sessions.get(account).refreshToken });
+  }
+
+  const call = async (account, name, data?) => backend.call(name, await sessionOf(account), data);
+  const overviewOf = (account) => call(account, 'getUserSubscriptions');
+  const invoicesOf = async (account) => (await call(account, 'getUserInvoices')).invoices;
+  const expectCleanAudit = async () =>
+    expect(await backend.server.admin.audit()).toMatchObject({ accounts: 6, mismatches: [] });
+
+  async function liveUntil(ms: number) {
+    setTime(new Date(ms));
+    await backend.runChores();
+  }
+
+  test.each(Object.keys(accounts))('the %s account signs in, and is as it was', async (name) => {
+    const { uid, checkoutIds, answers } = accounts[name];
+    const session = await sessionOf(accounts[name]);
+    expect(session.user.uid).toBe(uid);
+    expect(await answersTo(backend, session, checkoutIds)).toMatchObject(answers);
+  });
+
+  test.each(['users', 'consents', 'customers', 'trialClaims', 'authAttempts'])('the %s read whole', async (name) => {
+    const collection = collections[name];
+    const stored = Object.entries(documents).filter(([path]) => path.startsWith(`${collection.path}/`));
+    expect(stored).not.toEqual([]);
+    for (const [path, fields] of stored) {
+      expect(await backend.ports.store.get(collection, path.split('/')[1])).toMatchObject(fields);
+    }
+  });
+
+  test('the deleted account stays deleted', async () => {
+    await expect(signIn(recorded.deleted)).rejects.toThrow(/password|credential/i);
+    expect(await backend.ports.store.get(collections.userSubscriptions, recorded.deleted.uid)).toBeNull();
+  });
+
+  test('the waitlist lists', async () => {
+    expect(asJson(await backend.server.admin.listWaitlist())).toMatchObject(recorded.waitlist);
+  });
+
+  test('the audit is clean', expectCleanAudit);
+
+  test('the queued mail goes out, once', async () => {
+    const queued = Object.entries(documents).filter(([path, { dueAt }]) => path.startsWith('mail/') && dueAt);
+    expect(queued).not.toEqual([]);
+    await backend.runChores();
+    for (const [path, { uid, subject, text }] of queued) {
+      const { email } = Object.values(accounts).find((account) => account.uid === uid);
+      expect(backend.mailbox.list(email).filter(({ id }) => path === `mail/${id}`)).toMatchObject([{ subject, text }]);
+    }
+  });
+
+  test('a sync changes no plan or balance', async () => {
+    for (const account of Object.values(accounts)) {
+      const { subscriptions, creditSummary, entitlements } = account.answers.overview;
+      expect(await call(account, 'syncUserBilling')).toMatchObject({ subscriptions, creditSummary, entitlements });
+    }
+  });
+
+  test('the desktop is still signed in, and pays for a new request but not for an old one', async () => {
+    const session = await backend.signIn('refresh', { refreshToken: recorded.desktopSession.refreshToken });
+    const spend = async (requestId) => (await backend.call('spendCredit', session, { requestId })).creditSummary;
+    const { totalAvailable } = accounts.monthly.answers.overview.creditSummary;
+    expect(await spend('first')).toMatchObject({ totalAvailable });
+    expect(await spend('second')).toMatchObject({ totalAvailable: totalAvailable - 1 });
+  });
+
+  test('the checkout that was left open can be paid', async () => {
+    expect(backend.sandbox.payCheckout(recorded.openCheckout)).toBe('paid');
+    await backend.runChores();
+    expect((await overviewOf(accounts.free)).subscriptions).toMatchObject([{ status: 'active' }]);
+  });
+
+  test('a new card settles what is past due', async () => {
+    backend.sandbox.updateCard(accounts.pastDue.answers.overview.userSubscription.stripeCustomerId);
+    await backend.runChores();
+    expect(await invoicesOf(accounts.pastDue)).toMatchObject([{ status: 'paid' }, { status: 'paid' }]);
+    expect((await overviewOf(accounts.pastDue)).subscriptions).toMatchObject([{ status: 'active' }]);
+  });
+
+  test('a month on, the monthly plan has renewed, and the trial and the canceled plan have ended', async () => {
+    await liveUntil(Date.parse(recorded.at) + 31 * DAY_MS);
+    const { invoices, overview } = accounts.monthly.answers;
+    const renewal = { status: 'paid', amountPaid: invoices[0].amountPaid };
+    expect(await invoicesOf(accounts.monthly)).toMatchObject([renewal, ...invoices]);
+    const { planCredits, bonusCredits } = (await overviewOf(accounts.monthly)).creditSummary;
+    expect(planCredits).toBe(overview.creditSummary.planCredits + 1);
+    expect(bonusCredits).toBe(overview.creditSummary.bonusCredits);
+    for (const account of [accounts.trial, accounts.cancelling]) {
+      expect((await overviewOf(account)).entitlements).toMatchObject(accounts.free.answers.overview.entitlements);
+    }
+  });
+
+  test('at the end of its year, the annual plan switches to monthly', async () => {
+    await liveUntil(Date.parse(recorded.at) + 340 * DAY_MS);
+    const month = { status: 'paid', amountPaid: accounts.monthly.answers.invoices[0].amountPaid };
+    expect(await invoicesOf(accounts.annual)).toMatchObject([month, ...accounts.annual.answers.invoices]);
+    await expectCleanAudit();
+  });
+}
