@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import { readSettings } from '#adapters/node/settings-file.ts';
 import { messageOf } from '#ports/errors.ts';
 
-const SHARED_INPUTS = ['{adapters,core,ports,scripts}/**', 'package.json', 'package-lock.json', 'tsconfig.json'];
+const SHARED_INPUTS = [
+  '{adapters,core,ports,scripts}/**',
+  'firebase.json',
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+];
 
 /** Of contents and not of dates, which a change of branch resets. */
 function fingerprint(patterns: string[], settings: unknown): string {

@@ -113,8 +113,8 @@ export async function startEmulators({ site = 'for-tests', sitePort }: Options =
     const webhook = ['--webhook-url', `${env.FUNCTIONS_URL}/${WEBHOOK_FUNCTION}`];
     const stripe = ['--port', String(portOf('stripe')), ...webhook, '--clock-file', env.BILLING_CLOCK_FILE];
     writeFileSync(env.BILLING_CLOCK_FILE, '0');
-    await start([process.execPath, 'tests/stripe/serve.ts', ...stripe], /http:/);
-    await start([process.execPath, 'tests/emulated/support/mail-server.ts'], /http:/);
+    await start([process.execPath, 'scripts/stand-ins/stripe/serve.ts', ...stripe], /http:/);
+    await start([process.execPath, 'scripts/stand-ins/mail/serve.ts'], /http:/);
   }
 
   async function buildAndStartFirebase() {

@@ -60,9 +60,16 @@ const rules: IConfiguration = {
 
     allow('^functions/', ['^(core|ports)/', '^adapters/tokens\\.ts', '^functions/resolve-server\\.ts', ANY_PACKAGE]),
     allow('^functions/cloud/', ['^functions/cloud/', '^adapters/(firebase-admin|node|smtp|stripe)/']),
-    allow('^functions/local/', ['^functions/local/', '^adapters/(memory|node|protocol|smtp|sqlite|stripe)/']),
+    allow('^functions/local/', [
+      '^functions/local/',
+      '^firebase\\.json$',
+      '^adapters/(memory|node|protocol|smtp|sqlite|stripe)/',
+    ]),
     allow('^functions/cli/', ['^(functions|adapters)/', '^package\\.json$']),
     allowNode('^functions/'),
+
+    // Tests may import from scripts, never the reverse.
+    { from: { path: '^scripts/' }, to: { pathNot: '^tests/' } },
   ],
   forbidden: [
     { name: 'no-cycle', severity: 'error', from: {}, to: { circular: true } },

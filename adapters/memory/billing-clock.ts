@@ -6,7 +6,7 @@ export interface MovableClock extends ClockPort {
   advanceBilling(ms: number): void;
 }
 
-/** Billing time runs ahead by a shelved amount. Sign-ins keep real time, so moving it signs nobody out. */
+/** Billing time runs ahead of real time by a stored offset. Sign-ins keep real time, so moving it signs nobody out. */
 export function movableClock(shelves: ShelvesPort, real: Pick<ClockPort, 'now'>): MovableClock {
   const shelf = shelves.open('clock', v.number());
   const aheadMs = () => shelf.get('aheadMs') ?? 0;

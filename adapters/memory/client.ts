@@ -17,10 +17,10 @@ export interface InProcessServer {
   };
 }
 
-/** So that nothing crosses in memory that could not cross a network. */
+/** Copies a value as a network would, so that client and server never share an object. */
 const viaJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
 
-// As over a network, a session that cannot be refreshed calls as nobody.
+// As over a network, a call goes out signed out when the session cannot be refreshed.
 const tokenOf = (auth: AuthPort) => auth.getIdToken().catch(() => null);
 
 const memoryBilling = (server: InProcessServer, auth: AuthPort): BillingPort => ({

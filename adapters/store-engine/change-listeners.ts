@@ -15,7 +15,7 @@ export function changeListeners() {
     },
   };
 
-  // Later, so that a listener can neither fail nor re-enter the commit.
+  // Listeners run after the commit has returned, so that none can make it fail or start another inside it.
   const notify = (paths: Iterable<string>) => {
     for (const path of paths) byPath.get(path)?.forEach((listener) => queueMicrotask(listener));
   };

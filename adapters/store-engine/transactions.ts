@@ -1,5 +1,6 @@
 import { documentPath, type Collection, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
+import { createQueue } from '#ports/queue.ts';
 import type { StorePort, Transaction } from '#ports/server/store.ts';
 
 const MAX_RETRIES = 10;
@@ -75,7 +76,7 @@ export function documentAccess<Stored, Encoded>(
   engine: Engine<Stored, Encoded>,
   onCommit: OnCommit,
 ): Pick<StorePort, 'get' | 'transact'> {
-  let lastInLine: Promise<unknown> = Promise.resolve();
+  const inTurn = createQueue();
 
   async function attempt<Result>(body: (transaction: Transaction) => Promise<Result>) {
     const { transaction, isCurrent, commit } = record(engine, onCommit);
@@ -83,7 +84,7 @@ export function documentAccess<Stored, Encoded>(
     try {
       result = await body(transaction);
     } catch (error) {
-      // A refusal that rests on stale reads is as wrong as a write that does.
+      // The body may have thrown only because it read outdated documents. In that case it runs again.
       if (isCurrent()) throw error;
       return null;
     }
@@ -107,10 +108,8 @@ export function documentAccess<Stored, Encoded>(
     async transact(body) {
       const outcome = await attempt(body);
       if (outcome) return outcome.result;
-      // The losers retry one at a time, so n rivals take 2n runs and not n².
-      const turn = lastInLine.then(() => retry(body));
-      lastInLine = turn.catch(() => {});
-      return turn;
+      // Conflicting transactions retry one at a time, so that n of them take 2n runs and not n².
+      return inTurn(() => retry(body));
     },
   };
 }

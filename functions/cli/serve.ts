@@ -16,7 +16,7 @@ async function serve({ site, origin: publicOrigin }: { site?: string; origin?: s
   const siteDir = site ?? fileURLToPath(import.meta.resolve('#dist/local'));
   const { origin, backend, stop } = await startLocalServer({ siteDir, publicOrigin });
 
-  // Not `once`: under npm, one Ctrl-C arrives twice.
+  // The handler stays registered, because under npm one Ctrl-C arrives twice.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stop());
 
   const address = publicOrigin ?? origin;

@@ -16,6 +16,6 @@ export function onPlainCall(options: CallableOptions, handler: (call: CallableRe
     }
     return callable(request, response);
   }
-  // What a deploy reads about a function are properties of it.
+  // A deploy reads a function's options from its properties, so the wrapper needs them too.
   return Object.assign(receive, callable);
 }

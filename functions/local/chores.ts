@@ -1,5 +1,6 @@
 import { MINUTE_MS } from '#core/domain/calendar.ts';
 import { messageOf } from '#ports/errors.ts';
+import { createQueue } from '#ports/queue.ts';
 import type { Services } from './services.ts';
 
 const DELIVERY_INTERVAL_MS = 1000;
@@ -9,17 +10,15 @@ export type Chores = ReturnType<typeof startChores>;
 
 /** Does what the scheduler and the provider's webhooks do in production. */
 export function startChores({ server, payments, signIn, log }: Services) {
-  let lastChore: Promise<unknown> = Promise.resolve();
+  const enqueue = createQueue();
   let unfinished = 0;
 
   /** Chores take turns, so whoever awaits one knows that the earlier ones are done too. */
   function inTurn(chore: () => Promise<unknown>): Promise<unknown> {
     unfinished++;
-    lastChore = lastChore
-      .then(chore)
+    return enqueue(chore)
       .catch((error: unknown) => log.error('A background task failed', { reason: messageOf(error) }))
       .finally(() => unfinished--);
-    return lastChore;
   }
 
   const deliver = () =>
@@ -49,7 +48,7 @@ export function startChores({ server, payments, signIn, log }: Services) {
     sweep,
     async stop() {
       timers.forEach(clearInterval);
-      await lastChore;
+      await enqueue(() => {});
     },
   };
 }

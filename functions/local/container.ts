@@ -56,7 +56,7 @@ export function openLocalBackend(options: LocalBackendOptions = {}) {
     stripe
       ? stripeModule({
           secretKey: stripe.secretKey,
-          // A secret that nobody knows refuses every webhook.
+          // With no webhook secret set, a random one makes every webhook fail its signature check.
           webhookSecret: stripe.webhookSecret ?? cryptoIds.random(),
           apiUrl: env.STRIPE_API_URL,
         })

@@ -13,7 +13,7 @@ const IDLE_CHECK_MS = 20;
 
 interface LocalServerOptions extends Omit<LocalBackendOptions, 'origins'> {
   siteDir: string;
-  /** Of a proxy in front, such as Vite. Links in mail and checkouts then lead there. */
+  /** The origin of a proxy in front, such as Vite. Links in mail and checkouts then lead there. */
   publicOrigin?: string;
 }
 

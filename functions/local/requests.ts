@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { errorToWire, httpStatusOf } from '#adapters/protocol/callable-protocol.ts';
 import { MAX_REQUEST_BYTES } from '#ports/callables.ts';
 import { AppError } from '#ports/errors.ts';
+import { SECURITY_HEADERS } from './security-headers.ts';
 
 const invalid = (message: string) => new AppError('invalid-argument', message);
 const tooLarge = () => invalid(`A request may be ${MAX_REQUEST_BYTES / 1000} kB at most.`);
@@ -61,7 +62,7 @@ export function bearerToken({ req }: Context): string | null {
 const JSON_HEADERS = {
   'content-type': 'application/json; charset=utf-8',
   'cache-control': 'no-store',
-  'x-content-type-options': 'nosniff',
+  ...SECURITY_HEADERS,
 };
 
 export const json = (body: unknown, status = 200): Response =>

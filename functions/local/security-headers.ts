@@ -1,38 +1,28 @@
+// firebase.json holds the security headers. The local server sends the same, less what only Firebase needs.
 import { hash } from 'node:crypto';
+import config from '../../firebase.json' with { type: 'json' };
 
-const STRIPE_FRAMES =
-  'https://js.stripe.com https://*.js.stripe.com https://checkout.stripe.com https://hooks.stripe.com';
+const POLICY = 'content-security-policy';
+const HTTPS_ONLY = 'strict-transport-security';
 
-export const SECURITY_HEADERS = {
-  'x-content-type-options': 'nosniff',
-  'referrer-policy': 'strict-origin-when-cross-origin',
-  'cross-origin-opener-policy': 'same-origin-allow-popups',
-  'permissions-policy': 'camera=(), geolocation=(), microphone=()',
-};
+const hostingHeaders = new Headers(config.hosting.headers[0]?.headers.map(({ key, value }) => [key, value]));
 
-/** Hosting's policy, less what only Firebase needs. Of inline scripts it allows the page's own, by their hashes. */
+export const SECURITY_HEADERS = Object.fromEntries(
+  [...hostingHeaders].filter(([name]) => name !== POLICY && name !== HTTPS_ONLY),
+);
+
+/** Hosting's policy with no other host than Stripe's. Of inline scripts it allows the page's own, by their hashes. */
 export function contentSecurityPolicy(page: string, usesStripe: boolean): string {
   const hashes = [...page.matchAll(/<script>(.*?)<\/script>/gs)].map(
     ([, script = '']) => `'sha256-${hash('sha256', script, 'base64')}'`,
   );
-  const stripe = (sources: string) => (usesStripe ? [sources] : []);
-  const policy = {
-    'default-src': ["'self'"],
-    'script-src': [
-      "'self'",
-      ...hashes,
-      ...stripe('https://js.stripe.com https://*.js.stripe.com https://checkout.stripe.com'),
-    ],
-    'style-src': ["'self'", "'unsafe-inline'"],
-    'img-src': ["'self'", 'data:', ...stripe('https://*.stripe.com')],
-    'connect-src': ["'self'", ...stripe('https://api.stripe.com https://checkout.stripe.com')],
-    'frame-src': ["'self'", ...stripe(STRIPE_FRAMES)],
-    'object-src': ["'none'"],
-    'base-uri': ["'none'"],
-    'form-action': ["'self'"],
-    'frame-ancestors': ["'none'"],
+  const localSources = (source: string): string[] => {
+    if (source.startsWith("'sha256-")) return hashes;
+    if (source.startsWith('https://')) return usesStripe && source.endsWith('.stripe.com') ? [source] : [];
+    return [source];
   };
-  return Object.entries(policy)
-    .map(([directive, sources]) => `${directive} ${sources.join(' ')}`)
+  return (hostingHeaders.get(POLICY) ?? '')
+    .split('; ')
+    .map((directive) => directive.split(' ').flatMap(localSources).join(' '))
     .join('; ');
 }

@@ -7,7 +7,7 @@ import type { LocalBackend } from './container.ts';
 
 export type Services = ReturnType<typeof resolveServices>;
 
-/** What the local server's routes and chores pick from. */
+/** The services that the local server's routes and background tasks use. */
 export function resolveServices({ container, clock, stripe }: LocalBackend) {
   return {
     clock,

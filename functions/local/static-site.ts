@@ -1,9 +1,12 @@
-import { Hono, type Context } from 'hono';
-import { parseAccept } from 'hono/utils/accept';
+import { join } from 'node:path';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { etag } from 'hono/etag';
+import { compression } from './compression.ts';
 import { contentSecurityPolicy, SECURITY_HEADERS } from './security-headers.ts';
-import { siteFiles, type SiteFile } from './site-files.ts';
 
-const ENCODINGS = ['br', 'gzip'] as const;
+/** No segment starts with a dot, so no path leaves the folder or names a hidden file. */
+const SAFE_PATH = /^(\/[\w@~-][\w@~.+-]*)+$/;
 
 const isHashed = (path: string) => path.startsWith('/assets/');
 
@@ -15,44 +18,47 @@ const cleanPath = (path: string) =>
     .filter(Boolean)
     .join('/')}`;
 
-function respond({ req }: Context, file: SiteFile, usesStripe: boolean): Response {
-  const headers = new Headers({
-    ...SECURITY_HEADERS,
-    'content-type': file.type,
-    'cache-control': isHashed(req.path) ? 'public, max-age=31536000, immutable' : 'no-cache',
-    etag: file.etag,
-    vary: 'accept-encoding',
-  });
-  if (file.type.startsWith('text/html')) {
-    headers.set('content-security-policy', contentSecurityPolicy(file.bytes.toString(), usesStripe));
-  }
-  if (req.header('if-none-match')?.includes(file.etag)) return new Response(null, { status: 304, headers });
+const redirectToCleanPath: MiddlewareHandler = async (context, next) => {
+  const { pathname, search } = new URL(context.req.url);
+  const path = cleanPath(pathname);
+  return path === pathname ? next() : context.redirect(path + search, 301);
+};
 
-  const accepted = parseAccept(req.header('accept-encoding') ?? '');
-  const encoding = ENCODINGS.find((name) => accepted.some(({ type, q }) => type === name && q > 0));
-  const compressed = encoding && file.compressed?.[encoding];
-  if (compressed) headers.set('content-encoding', encoding);
-  return new Response(new Uint8Array(compressed ?? file.bytes), { headers });
-}
+const hostingHeaders =
+  (usesStripe: boolean): MiddlewareHandler =>
+  async (context, next) => {
+    await next();
+    const { ok, headers } = context.res;
+    const isPage = headers.get('content-type')?.startsWith('text/html');
+    for (const [name, value] of Object.entries(SECURITY_HEADERS)) headers.set(name, value);
+    if (!ok) return;
+    headers.set('cache-control', isHashed(context.req.path) ? 'public, max-age=31536000, immutable' : 'no-cache');
+    headers.set('vary', 'accept-encoding');
+    if (isPage) {
+      const policy = contentSecurityPolicy(await context.res.clone().text(), usesStripe);
+      context.res.headers.set('content-security-policy', policy);
+    }
+  };
 
 /** Serves the built site as Firebase Hosting does. */
 export function staticSite(siteDir: string, usesStripe: boolean): Hono {
-  const find = siteFiles(siteDir);
+  /** Serves the file that `nameOf` gives for the request's path, or passes the request on. */
+  const file =
+    (nameOf: (path: string) => string): MiddlewareHandler =>
+    async (context, next) => {
+      const name = nameOf(context.req.path);
+      return SAFE_PATH.test(name) ? serveStatic({ path: join(siteDir, name) })(context, next) : next();
+    };
+  const exactFile = file((path) => path);
+  const page = file((path) => (path === '/' ? '/index.html' : `${path}.html`));
+  const shell = file(() => '/shell.html');
 
-  return new Hono().get('*', async (context) => {
-    const { pathname, search } = new URL(context.req.url);
-    const path = cleanPath(pathname);
-    if (path !== pathname) return context.redirect(path + search, 301);
+  // A page in place of a missing script or image would only hide the fault.
+  const missingAsset: MiddlewareHandler = async (context, next) =>
+    /^\/(assets|social)\//.test(context.req.path) ? context.text('Not found', 404) : next();
 
-    const file = (await find(path)) ?? (await find(path === '/' ? '/index.html' : `${path}.html`));
-    if (file) return respond(context, file, usesStripe);
-
-    // A page in place of a missing script or image would only hide the fault.
-    if (/^\/(assets|social)\//.test(path)) return context.text('Not found', 404, SECURITY_HEADERS);
-
-    const shell = await find('/shell.html');
-    return shell
-      ? respond(context, shell, usesStripe)
-      : context.text('The site has not been built. Run npm start.', 503);
-  });
+  return new Hono()
+    .get('*', redirectToCleanPath, compression(), etag({ weak: true }), hostingHeaders(usesStripe))
+    .get('*', exactFile, page, missingAsset, shell)
+    .get('*', (context) => context.text('The site has not been built. Run npm start.', 503));
 }

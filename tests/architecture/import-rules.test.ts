@@ -9,7 +9,19 @@ const type = (specifier) => `import type { Thing } from '${specifier}'; export t
 const lazy = (specifier) => `void import('${specifier}');`;
 
 const SITE_FOLDERS = ['app', 'features/auth', 'widgets', 'hooks', 'composition'].map((name) => `src/${name}`);
-const TARGETS = ['ports', 'core/domain', 'core/client', 'core/server', 'adapters/stripe', ...SITE_FOLDERS, 'tests'];
+const TARGETS = [
+  'adapters/protocol',
+  'adapters/store-engine',
+  'functions/cli',
+  'functions/local',
+  'ports',
+  'core/domain',
+  'core/client',
+  'core/server',
+  'adapters/stripe',
+  ...SITE_FOLDERS,
+  'tests',
+];
 
 const FORBIDDEN = [
   ['ports', value('#core/domain/thing.ts')],
@@ -40,6 +52,12 @@ const FORBIDDEN = [
   ['src/composition', value('#adapters/stripe/thing.ts')],
   ['functions/cli', value('#tests/thing.ts')],
   ['functions/cli', value('vitest')],
+  ['functions/cloud', value('#adapters/memory/thing.ts')],
+  ['functions/cloud', value('../local/thing.ts')],
+  ['functions/local', value('../cli/thing.ts')],
+  ['adapters/stripe', value('../protocol/thing.ts')],
+  ['adapters/http', value('../store-engine/thing.ts')],
+  ['scripts', value('#tests/thing.ts')],
   ['functions/cli', value('./missing.ts')],
 ];
 

@@ -3,7 +3,7 @@ import { mailbox } from '#adapters/memory/mailbox.ts';
 import { memoryShelves } from '#adapters/memory/shelves.ts';
 import { systemClock } from '#adapters/node/system.ts';
 import { createSmtpMail } from '#adapters/smtp/smtp-mail.ts';
-import { startSmtpServer } from '../support/smtp-server.ts';
+import { startSmtpServer } from '#scripts/stand-ins/mail/smtp-server.ts';
 
 /** Each gives the port, and an inbox that lists its mail oldest first. */
 const ADAPTERS = {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { startStripeStandIn } from '../stripe/stand-in.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { newFolder, openServer } from './harness.ts';
 
 const stripe = await startStripeStandIn();

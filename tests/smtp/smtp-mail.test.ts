@@ -4,7 +4,7 @@ import { smtpModule } from '#adapters/smtp/module.ts';
 import { createSmtpMail } from '#adapters/smtp/smtp-mail.ts';
 import { tokens } from '#adapters/tokens.ts';
 import { freePort } from '../support/child-run.ts';
-import { startSmtpServer } from '../support/smtp-server.ts';
+import { startSmtpServer } from '#scripts/stand-ins/mail/smtp-server.ts';
 
 const FROM = 'Cold Open <billing@coldopen.example>';
 const MAIL = { id: 'purchase/cs_1', to: 'mara@example.com', subject: 'Your receipt', text: 'Thank you.' };

@@ -4,9 +4,9 @@ import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { openPackCheckout, openProCheckout } from '../contracts/payments/drivers.ts';
 import { runChild } from '../support/child-run.ts';
-import { startStripeStandIn } from './stand-in.ts';
-import { SERVER_ERROR } from './stand-in/api.ts';
-import { listOf } from './stand-in/views.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
+import { SERVER_ERROR } from '#scripts/stand-ins/stripe/api.ts';
+import { listOf } from '#scripts/stand-ins/stripe/views.ts';
 
 const RATE_LIMITED = { status: 429, body: { error: { type: 'invalid_request_error', code: 'rate_limit' } } };
 const USER = { uid: 'mara', email: null, replaces: null };

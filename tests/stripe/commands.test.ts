@@ -9,7 +9,7 @@ import { examine } from '#functions/cli/setup/doctor.ts';
 import { AppError } from '#ports/errors.ts';
 import { parseSettings } from '#ports/settings.ts';
 import { runCli } from '../support/child-run.ts';
-import { startStripeStandIn } from './stand-in.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 
 const project = (projectId, mode) => ({
   host: `${projectId}.test`,

@@ -10,8 +10,8 @@ import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { priceIdFor } from '#adapters/stripe/prices.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { openPackCheckout, openProCheckout, quietLog, SITE } from '../contracts/payments/drivers.ts';
-import { startStripeStandIn } from './stand-in.ts';
-import { stripeSchemas } from './stand-in/api.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
+import { stripeSchemas } from '#scripts/stand-ins/stripe/api.ts';
 
 async function subscribed(options = {}) {
   const standIn = await startStripeStandIn(options);

@@ -12,7 +12,7 @@ type Kind = keyof typeof ATTEMPT_LIMITS;
 
 const Window = v.object({ key: v.string(), endsAtMs: v.number(), count: v.number() });
 
-/** Counts by address, whether or not it has an account. The counts are shelved, so a restart does not reset them. */
+/** Counts by address, whether or not it has an account. The counts are stored, so a restart does not reset them. */
 export function attemptLimit({ shelves, clock, ids }: { shelves: ShelvesPort; clock: ClockPort; ids: IdsPort }) {
   const windows = shelves.open('identity.attempts', Window);
   const keyOf = (kind: Kind, email: string) => `${kind}:${ids.digest(email)}`;

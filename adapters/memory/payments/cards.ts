@@ -2,7 +2,7 @@ export const TEST_CARDS = { pays: '4242 4242 4242 4242', declined: '4000 0000 00
 
 const digitsOf = (cardNumber: string) => cardNumber.replaceAll(/[\s-]/g, '');
 
-/** All that is ever learnt from a card number. Any but the test cards is `unknown`, so a real card never "pays". */
+/** What a card number does when charged. Any but the test cards is `unknown`, so a real card never "pays". */
 export function judgeCard(cardNumber: string): 'pays' | 'declined' | 'unknown' {
   if (digitsOf(cardNumber) === digitsOf(TEST_CARDS.pays)) return 'pays';
   return digitsOf(cardNumber) === digitsOf(TEST_CARDS.declined) ? 'declined' : 'unknown';

@@ -4,7 +4,7 @@ import type { Customer, SandboxEvent } from './records.ts';
 /** One customer's record while it is being changed. Unless the change runs to its end, none of it is kept. */
 export interface Change {
   customer: Customer;
-  /** In seconds. While time is being caught up with, the moment at which the step fell due. */
+  /** In seconds. For an overdue step, such as a renewal, it is the moment when the step was due. */
   now: number;
   events: SandboxEvent[];
 }
@@ -13,7 +13,7 @@ export const notFound = (): AppError => new AppError('not-found', 'The payment p
 
 export const refusal = (message: string): AppError => new AppError('invalid-argument', message);
 
-/** An id holds its customer's key, so that it leads to the record with no index. */
+/** Every id contains its customer's key, so the customer's record is found without an index. */
 export const newId = ({ customer }: Change, prefix: string): string =>
   `${prefix}_${customer.id.slice('cus_'.length)}_${++customer.serial}`;
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { createQueue } from '#ports/queue.ts';
 import type { ShelvesPort } from '#ports/server/shelf.ts';
 import type { ClockPort } from '#ports/server/system.ts';
 import { SandboxEvent } from './records.ts';
@@ -18,7 +19,7 @@ export type Outbox = ReturnType<typeof openOutbox>;
 /** Events wait here, across restarts, until they have been received. */
 export function openOutbox({ shelves, clock }: { shelves: ShelvesPort; clock: ClockPort }) {
   const shelf = shelves.open('sandbox-outbox', Waiting);
-  let lastRound: Promise<unknown> = Promise.resolve();
+  const inTurn = createQueue();
 
   async function deliverDue(send: (event: SandboxEvent) => Promise<unknown>): Promise<DeliveryReport> {
     const report = { delivered: 0, failed: 0 };
@@ -52,9 +53,7 @@ export function openOutbox({ shelves, clock }: { shelves: ShelvesPort; clock: Cl
 
     /** Rounds take turns, so when one resolves, every earlier event has been tried. */
     deliver(send: (event: SandboxEvent) => Promise<unknown>): Promise<DeliveryReport> {
-      const round = lastRound.then(() => deliverDue(send));
-      lastRound = Promise.allSettled([round]);
-      return round;
+      return inTurn(() => deliverDue(send));
     },
   };
 }

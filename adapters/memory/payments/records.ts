@@ -92,7 +92,7 @@ export const Customer = v.object({
 });
 export type Customer = v.InferOutput<typeof Customer>;
 
-/** It says what happened and to whom, under Stripe's name for it, and nothing of the state. */
+/** An event has Stripe's name for what happened, and the customer. It carries no billing state. */
 export const SandboxEvent = v.object({
   id: v.string(),
   type: v.string(),

@@ -20,7 +20,7 @@ interface SandboxOptions {
   clock: ClockPort;
   ids: IdsPort;
   catalogue: Offer[];
-  /** Of the server that mounts the payment pages. */
+  /** The origin of the server that mounts the payment pages. */
   origin: string;
 }
 
@@ -65,7 +65,8 @@ export function createSandboxPayments(options: SandboxOptions) {
     customer: records.read,
     customers: () => records.readAll(),
     /** Every successful charge of one customer or of all, with its refunds and disputes. */
-    listCharges: (customerId?: string) => (customerId ? [records.read(customerId)] : records.readAll()).flatMap(paymentsOf),
+    listCharges: (customerId?: string) =>
+      (customerId ? [records.read(customerId)] : records.readAll()).flatMap(paymentsOf),
 
     payCheckout(sessionIdOrSecret: string, attempt: PaymentAttempt = {}) {
       const id = sessionIdOf(sessionIdOrSecret);

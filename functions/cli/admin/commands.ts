@@ -53,7 +53,7 @@ type GrantOptions = AdminOptions & { reason: string; by?: string };
 export async function grant({ admin }: Operator, options: GrantOptions, email: string, credits: string) {
   const summary = await admin.grantCredits({
     email,
-    // `Number` alone would read "0x10", "1e3" and "".
+    // `Number` alone would accept "0x10", "1e3" and "".
     credits: /^\d+$/.test(credits) ? Number(credits) : Number.NaN,
     reason: options.reason,
     grantedBy: options.by ?? userInfo().username,

@@ -10,7 +10,7 @@ import { readDataDir } from '../../local/environment.ts';
 import { resolveServer } from '../../resolve-server.ts';
 
 export interface AdminOptions {
-  /** Without one, the local backend. */
+  /** The Firebase project to work on. Without one, commands work on the local backend. */
   project?: ProjectName;
   json?: boolean;
   yes?: boolean;

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { AppError } from '#ports/errors.ts';
 import type { AdminOptions } from './root.ts';
 
-/** Users choose their names, and a terminal obeys control characters. */
+/** A user's name may hold control characters, which a terminal would obey. */
 export const printable = (text: string): string => text.replaceAll(/(?![\r\n])\p{Cc}/gu, '\uFFFD');
 
 export function printResult({ json }: AdminOptions, result: unknown, lines: string[]): void {

@@ -82,7 +82,7 @@ async function checkMinting(target: Target, openIdentity: () => Promise<Identity
   return attempt('Token minting', MINTING_FIX, async () => (await openIdentity()).mintCustomToken(PROBE_UID));
 }
 
-/** One miss never hides the next. */
+/** Runs every check, even after one has failed. */
 export const examine = async (target: Target, openIdentity: () => Promise<IdentityPort>): Promise<Check[]> => [
   checkSettings(target),
   ...(await checkStripe(target)),

@@ -38,7 +38,7 @@ export function paymentPages({ sandbox, origins, afterChange }: PaymentPagesOpti
 
   app.use(bodyLimit({ maxSize: MAX_FORM_BYTES }), async (context, next) => {
     await next();
-    // A policy cannot name an IPv6 address.
+    // A Content Security Policy cannot name an IPv6 address.
     const ancestors = origins.filter((origin) => !origin.includes('[')).join(' ');
     const policy = `default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; base-uri 'none'`;
     context.header('Content-Security-Policy', `${policy}; frame-ancestors 'self' ${ancestors}`);

@@ -60,7 +60,7 @@ function paymentSections(payments: SandboxPayments): Html {
     ${listOr(packs, 'There is no pack to refund.')}`;
 }
 
-/** Splitting on a captured pattern puts the links at the odd places. */
+/** Splitting on a captured pattern puts the links at the odd indexes. */
 const withLinks = (text: string) =>
   text
     .split(/(https?:\/\/\S*[^\s.,;:)])/)

@@ -19,7 +19,7 @@ const PAGE_HEADERS = {
   'cache-control': 'no-store',
 };
 
-// Any stricter and the popup loses its opener behind a proxy that sets no policy, such as Vite.
+// With a stricter opener policy, the popup would lose `window.opener` behind a proxy that sets no policy, such as Vite.
 const POPUP_HEADERS = { ...PAGE_HEADERS, 'cross-origin-opener-policy': 'unsafe-none' };
 
 /** The pages that stand in for the outside world, and the same controls as JSON for scripts and tests. */

@@ -2,7 +2,7 @@ import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { pagePath } from '#adapters/memory/payments/page-paths.ts';
 import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { openPackCheckout, openProCheckout, quietLog, SITE } from '../../contracts/payments/drivers.ts';
-import { startStripeStandIn } from '../../stripe/stand-in.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { button } from '../steps/auth.ts';
 import { expectAccessible, expectNoSidewaysScroll } from '../support/accessibility.ts';
 import { expect, test } from '../support/fixtures.ts';

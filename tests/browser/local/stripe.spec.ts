@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startStripeStandIn } from '../../stripe/stand-in.ts';
-import { answerStripeJs } from '../../stripe/stand-in/stripe-js.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
+import { answerStripeJs } from '#scripts/stand-ins/stripe/stripe-js.ts';
 import { freePort, runCli } from '../../support/child-run.ts';
 import { LISTENING, SANDBOX_ENV } from '../../support/local-server.ts';
 import { button, signUp } from '../steps/auth.ts';

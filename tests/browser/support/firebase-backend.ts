@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { paths } from '#core/domain/paths.ts';
 import { actionCodes, controlStripe, fetchJson, sweepNow } from '../../emulated/support/services.ts';
-import { answerStripeJs } from '../../stripe/stand-in/stripe-js.ts';
+import { answerStripeJs } from '#scripts/stand-ins/stripe/stripe-js.ts';
 import { runCli } from '../../support/child-run.ts';
 import { signUp, verifyEmail } from '../steps/auth.ts';
 import { buyPack, buyPro } from '../steps/billing.ts';

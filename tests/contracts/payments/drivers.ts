@@ -5,7 +5,7 @@ import { openDatabase } from '#adapters/sqlite/database.ts';
 import { sqliteShelves } from '#adapters/sqlite/shelves.ts';
 import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { catalogue } from '#core/domain/plans.ts';
-import { startStripeStandIn } from '#tests/stripe/stand-in.ts';
+import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { fakeClock } from '#tests/support/world.ts';
 
 export const SITE = 'https://coldopen.example';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import ts from 'typescript';
-import { ROOT } from '#tests/support/child-run.ts';
+import { ROOT } from './root.ts';
 
 const { TypeFlags, SymbolFlags } = ts;
 

@@ -12,11 +12,11 @@ import { catalogue } from '#core/domain/plans.ts';
 import { paymentPages } from '#functions/local/payment-pages/payment-pages.ts';
 import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
 import { parseSettings } from '#ports/settings.ts';
-import { openAccount } from './stand-in/account.ts';
-import { stripeApi, stripeSchemas } from './stand-in/api.ts';
-import { controls } from './stand-in/controls.ts';
-import { stripeJs } from './stand-in/stripe-js.ts';
-import { createViews } from './stand-in/views.ts';
+import { openAccount } from './account.ts';
+import { stripeApi, stripeSchemas } from './api.ts';
+import { controls } from './controls.ts';
+import { stripeJs } from './stripe-js.ts';
+import { createViews } from './views.ts';
 
 const SECRET_KEY = 'sk_test_standin';
 const WEBHOOK_SECRET = 'whsec_standin';

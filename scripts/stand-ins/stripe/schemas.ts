@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import Stripe from 'stripe';
-import { ROOT } from '#tests/support/child-run.ts';
+import { ROOT } from './root.ts';
 
 const DERIVER = new URL('derive-schemas.ts', import.meta.url);
 

@@ -1,6 +1,6 @@
 // A process of its own: takes the functions' mail at SMTP_URL, and lists it as JSON at MAILBOX_URL.
 import { createServer } from 'node:http';
-import { startSmtpServer } from '../../support/smtp-server.ts';
+import { startSmtpServer } from './smtp-server.ts';
 
 const portOf = (url) => Number(new URL(url).port);
 
