@@ -24,8 +24,12 @@ export const isDocumentId = (id: string): boolean => /^[\w%~!*'().-]{1,1400}$/.t
 
 /** Every adapter builds its paths here, so that no id can reach another document. */
 export function documentPath({ path }: { path: string }, id: string): string {
-  if (!isDocumentId(id)) throw new AppError('invalid-argument', 'That is not a valid id.');
+  requireDocumentId(id);
   return `${path}/${id}`;
+}
+
+export function requireDocumentId(id: string): void {
+  if (!isDocumentId(id)) throw new AppError('invalid-argument', 'That is not a valid id.');
 }
 
 const collection = <T extends Fields>(path: string, schema: v.GenericSchema<unknown, T>): Collection<T> => ({

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { DocumentStorePort } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
-import { creditEntries, documentPath, type Collection, type Fields } from '#ports/collections.ts';
+import { creditEntries, requireDocumentId, type Collection, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import { CreditEntry } from '#ports/records/credit-entry.ts';
 import { copyFields } from '#adapters/store-engine/stored-fields.ts';
@@ -16,7 +16,7 @@ export interface DocumentChannel {
 const Entries = v.array(v.object({ id: v.string(), data: CreditEntry }));
 
 function address(collection: Collection<Fields>, id: string) {
-  documentPath(collection, id);
+  requireDocumentId(id);
   return { collection: collection.path, id };
 }
 

@@ -1,4 +1,4 @@
-import { documentPath, type Collection, type Fields } from '#ports/collections.ts';
+import { documentPath, requireDocumentId, type Collection, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import { createQueue } from '#ports/queue.ts';
 import type { StorePort, Transaction } from '#ports/server/store.ts';
@@ -38,7 +38,7 @@ function record<Stored, Encoded>(engine: Engine<Stored, Encoded>, onCommit: OnCo
   const transaction: Transaction = {
     async get(collection, id) {
       if (writes.size > 0) throw new AppError('internal', 'A transaction must make all its reads before its writes.');
-      documentPath(collection, id);
+      requireDocumentId(id);
       const stored = engine.read(collection.path, id);
       reads.push({ collection: collection.path, id, value: stored });
       return stored === undefined ? null : collection.parse(engine.decode(stored));
@@ -101,7 +101,7 @@ export function documentAccess<Stored, Encoded>(
 
   return {
     async get(collection, id) {
-      documentPath(collection, id);
+      requireDocumentId(id);
       const stored = engine.read(collection.path, id);
       return stored === undefined ? null : collection.parse(engine.decode(stored));
     },

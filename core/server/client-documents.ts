@@ -3,6 +3,7 @@ import { isServerTime } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 import { creditEntries, documentPath, isDocumentId, untyped, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
+import { createQueue } from '#ports/queue.ts';
 import { EntryType } from '#ports/records/credit-entry.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { ChangeFeedPort } from '#ports/server/store.ts';
@@ -107,7 +108,7 @@ export function clientDocuments(ports: Ports) {
       let unsubscribe: Unsubscribe | undefined;
       let stopped = false;
       let waiting = false;
-      let reports = Promise.resolve();
+      const inTurn = createQueue();
 
       function stop() {
         stopped = true;
@@ -131,7 +132,7 @@ export function clientDocuments(ports: Ports) {
 
       // One at a time, so that an older state never arrives after a newer one.
       function schedule() {
-        if (!waiting) reports = reports.then(report).catch(fail);
+        if (!waiting) void inTurn(() => report().catch(fail));
         waiting = true;
       }
 

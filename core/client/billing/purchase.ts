@@ -1,6 +1,7 @@
 import { isPricingId } from '#core/domain/plans.ts';
 import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
+import { createQueue } from '#ports/queue.ts';
 import { explained, failWithWords, failWithServerMessage, serverMessage } from './failure.ts';
 
 type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
@@ -21,7 +22,7 @@ export const hasActiveSubscription =
  * a slow early one would otherwise expire the form on the screen.
  */
 export function startPurchase({ billing, log }: Ports) {
-  let previous: Promise<unknown> = Promise.resolve();
+  const inTurn = createQueue();
 
   async function openCheckout(planId: string): Promise<string> {
     if (!isPricingId(planId)) throw new AppError('invalid-argument', 'Unknown plan.');
@@ -32,11 +33,7 @@ export function startPurchase({ billing, log }: Ports) {
     return clientSecret;
   }
 
-  return (planId: string): Promise<string> => {
-    const opened = previous.then(() => openCheckout(planId));
-    previous = Promise.allSettled([opened]);
-    return opened;
-  };
+  return (planId: string): Promise<string> => inTurn(() => openCheckout(planId));
 }
 
 /** Resolves to the address of the provider's checkout page. */
