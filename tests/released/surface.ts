@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { globSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { paths } from '#core/domain/paths.ts';
 import { callables } from '#ports/callables.ts';
 import * as collections from '#ports/collections.ts';
@@ -31,7 +32,7 @@ async function documents() {
   const records = await Promise.all(
     globSync('ports/records/*.ts')
       .toSorted()
-      .map((file) => import(`../../${file}`)),
+      .map((file) => import(resolve(file))),
   );
   const schemas = records.flatMap(Object.entries).filter(([, value]) => value?.kind === 'schema');
   const stored = Object.entries({ ...collections, creditEntries: collections.creditEntries('UID') });

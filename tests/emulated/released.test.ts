@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { deleteApp, initializeApp } from 'firebase-admin/app';
+import { getFirestore } from 'firebase-admin/firestore';
+import { afterAll, beforeAll, describe } from 'vitest';
+import { firestoreStore } from '#adapters/firebase-admin/store.ts';
+import { newFolder } from '../local/harness.ts';
+import { openBackend } from '../released/backend.ts';
+import { copyDatabaseTo, opensWhole, recorded } from '../released/opens-whole.ts';
+import { fakeClock } from '../support/world.ts';
+import { firestoreIsMissing } from './support/services.ts';
+
+const documents = JSON.parse(readFileSync('tests/released/format-1/firestore.json', 'utf8'), (_, value) =>
+  value?.$timestamp ? new Date(value.$timestamp) : value,
+);
+
+describe.skipIf(firestoreIsMissing)('the Firestore documents of format 1', () => {
+  const clock = fakeClock(recorded.at);
+  const backend = {};
+  // A project of its own, so that the audit and the sweep meet no other test's accounts.
+  const app = initializeApp({ projectId: `demo-released-${process.pid}` }, 'released');
+
+  beforeAll(async () => {
+    const firestore = getFirestore(app);
+    const batch = firestore.batch();
+    for (const [path, fields] of Object.entries(documents)) batch.create(firestore.doc(path), fields);
+    await batch.commit();
+    // The database supplies only what Firestore never holds: the sign-ins and the provider's records.
+    Object.assign(backend, openBackend(copyDatabaseTo(newFolder()), { clock, store: firestoreStore(firestore) }));
+  });
+
+  afterAll(async () => {
+    backend.close();
+    await deleteApp(app);
+  });
+
+  opensWhole(backend, documents, clock.set);
+});
