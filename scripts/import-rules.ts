@@ -93,12 +93,7 @@ const rules: IConfiguration = {
       comment: 'Pages reach the composition root through import() alone, so that none of them loads an SDK.',
       severity: 'error',
       from: { path: '^src/', pathNot: BROWSER_ROOT },
-      // The download pages' root has no container and no SDK, and they need it to prerender.
-      to: {
-        path: BROWSER_ROOT,
-        pathNot: `${BROWSER_ROOT}downloads`,
-        dependencyTypesNot: ['dynamic-import', 'type-only'],
-      },
+      to: { path: BROWSER_ROOT, dependencyTypesNot: ['dynamic-import', 'type-only'] },
     },
   ],
   options: {

@@ -5,18 +5,23 @@ import { BrowserRouter } from 'react-router-dom';
 import { preloadRoute, SiteRoutes } from './app/routes.tsx';
 import { withoutTrailingSlash } from './app/page-meta.ts';
 import { preloadOnIntent } from './app/preload-on-intent.ts';
-
-const site = (
-  <StrictMode>
-    <BrowserRouter>
-      <SiteRoutes />
-    </BrowserRouter>
-  </StrictMode>
-);
+import { DownloadsContext } from './hooks/use-downloads.ts';
 
 /** If the page's code does not arrive, React stays out and the HTML keeps working as it is. */
 async function start(root: HTMLElement): Promise<void> {
-  await preloadRoute(location.pathname);
+  const [{ downloadUseCases }] = await Promise.all([
+    import('./composition/downloads.ts'),
+    preloadRoute(location.pathname),
+  ]);
+  const site = (
+    <StrictMode>
+      <DownloadsContext value={downloadUseCases}>
+        <BrowserRouter>
+          <SiteRoutes />
+        </BrowserRouter>
+      </DownloadsContext>
+    </StrictMode>
+  );
   if (root.dataset.prerendered === withoutTrailingSlash(location.pathname)) {
     startTransition(() => void hydrateRoot(root, site));
   } else {

@@ -3,7 +3,9 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { prerender } from 'react-dom/static';
 import { StaticRouter } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { appArea, appRoutes, publicRoutes, SiteRoutes } from './app/routes.tsx';
+import type { LoadPage } from './app/pages.ts';
+import { DownloadsContext } from './hooks/use-downloads.ts';
+import { appArea, routes, SiteRoutes } from './app/routes.tsx';
 import { brand, settings } from './settings.ts';
 import { canonicalUrl, metaOf } from './app/page-meta.ts';
 import { Shell } from './app/shell/shell.tsx';
@@ -25,10 +27,17 @@ export interface RenderedSite {
 }
 
 const ORIGIN = `https://${settings.production.host}`;
-/** What every page in a bare shell goes on to ask for. Named up front, it all loads side by side. */
-const APP_CHUNKS = [appArea.chunk, 'root'];
-/** People share these, so each gets a shell with its own head. */
-const SHARED_APP_PATHS: string[] = [paths.signIn, paths.signUp, paths.forgotPassword];
+
+/** Vite names a chunk after its file, and the loader's source names that file. */
+function chunkOf(load: LoadPage): string {
+  const name = /([\w-]+)\.tsx/.exec(String(load))?.[1];
+  if (!name) throw new Error(`A page must be loaded as () => import('….tsx'), not as ${String(load)}`);
+  return name;
+}
+
+/** The chunks that a page would go on to ask for. Named in its HTML, they load side by side. */
+const COMMON_CHUNKS = ['downloads'];
+const APP_CHUNKS = [...COMMON_CHUNKS, chunkOf(appArea.load), 'root'];
 
 function Head({ path }: { path: string | null }) {
   const { title, description, indexed, card } = metaOf(path ?? '');
@@ -64,7 +73,8 @@ const fileOf = (path: string): string => (path === paths.home ? 'index.html' : `
 const headOf = (path: string | null): string => renderToStaticMarkup(<Head path={path} />);
 
 function sitemap(): string {
-  const urls = Object.values(paths)
+  const urls = routes
+    .map(({ page }) => page.path)
     .filter((path) => metaOf(path).indexed)
     .map((path) => `  <url><loc>${canonicalUrl(ORIGIN, path)}</loc></url>\n`);
   return `<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n${urls.join('')}</urlset>\n`;
@@ -80,13 +90,22 @@ export async function renderSite(): Promise<RenderedSite> {
   const shell = { prerendered: '', body: await toHtml(paths.profile, emptyShell) };
   const pages: RenderedPage[] = [{ ...shell, file: 'shell.html', head: headOf(null), chunks: APP_CHUNKS }];
 
-  for (const [path, { chunk, preload }] of Object.entries(publicRoutes)) {
-    await preload();
-    const body = await toHtml(path, <SiteRoutes />);
-    pages.push({ file: fileOf(path), prerendered: path, head: headOf(path), body, chunks: [chunk] });
-  }
-  for (const [path, { chunk }] of Object.entries(appRoutes).filter(([path]) => SHARED_APP_PATHS.includes(path))) {
-    pages.push({ ...shell, file: fileOf(path), head: headOf(path), chunks: [...APP_CHUNKS, chunk] });
+  const { downloadUseCases } = await import('./composition/downloads.ts');
+  const site = (
+    <DownloadsContext value={downloadUseCases}>
+      <SiteRoutes />
+    </DownloadsContext>
+  );
+  for (const { page, preload } of routes) {
+    const { path, load } = page;
+    const file = { file: fileOf(path), head: headOf(path) };
+    if (page.kind === 'public') {
+      await preload();
+      const body = await toHtml(path, site);
+      pages.push({ ...file, prerendered: path, body, chunks: [...COMMON_CHUNKS, chunkOf(load)] });
+    } else if (page.ownHtmlFile) {
+      pages.push({ ...file, ...shell, chunks: [...APP_CHUNKS, chunkOf(load)] });
+    }
   }
 
   // Nothing is disallowed: a crawler has to fetch an account page to see its `noindex`.

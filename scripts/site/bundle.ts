@@ -19,7 +19,7 @@ export function readBundle(output: Output) {
     const chunk =
       chunks.find((file) => file.name === name) ??
       chunks.find(({ moduleIds }) => moduleIds.some((id) => id.endsWith(`/${name}.tsx`)));
-    if (!chunk) throw new Error(`The build has no chunk named ${name}. Check src/app/routes.tsx.`);
+    if (!chunk) throw new Error(`The build has no chunk named ${name}. Check src/app/pages.ts.`);
     return chunk;
   }
 

@@ -18,7 +18,7 @@ export function parseBackend(name: string): BackendName {
 /** Each group takes along what it imports. One file compresses better than the two dozen it replaces. */
 const CHUNK_GROUPS: Rolldown.CodeSplittingGroup[] = [
   { name: 'shell', tags: ['$initial'] },
-  // These are claimed first, so that a marketing page gets them without Mantine.
+  // Listed before `forms`, which would otherwise take these files and make marketing pages load Mantine.
   { name: 'shared', test: /(load-root\.ts|ui[\\/](notice|sheet)\.tsx)$/ },
   { name: 'forms', test: /(app-area|sign-in-page)\.tsx$/ },
 ];

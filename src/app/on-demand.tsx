@@ -1,14 +1,14 @@
 import { lazy, useState, type ComponentType } from 'react';
+import type { LoadPage } from './pages.ts';
 
-export interface OnDemand {
-  /** The module's file name, by which the build finds its CSS and its scripts. */
-  chunk: string;
+interface OnDemand {
+  load: LoadPage;
   preload: () => Promise<unknown>;
   Component: ComponentType;
 }
 
 /** Like `lazy`, but once preloaded it renders without suspending, so hydration never blanks a prerendered page. */
-export function onDemand(chunk: string, load: () => Promise<{ default: ComponentType }>): OnDemand {
+export function onDemand(load: LoadPage): OnDemand {
   let loaded: ComponentType | undefined;
   const preload = async () => {
     const module = await load();
@@ -21,5 +21,5 @@ export function onDemand(chunk: string, load: () => Promise<{ default: Component
     const [Page] = useState(() => loaded ?? Lazy);
     return <Page />;
   }
-  return { chunk, preload, Component };
+  return { load, preload, Component };
 }

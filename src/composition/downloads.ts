@@ -1,5 +1,6 @@
 import { createBrowserDownloads } from '#adapters/browser/downloads.ts';
+import { createDownloadUseCases } from '#core/client/downloads.ts';
 import { settings } from '../settings.ts';
 
-/** The whole root of the download pages. It needs no container, which would outweigh the pages themselves. */
-export const downloads = createBrowserDownloads(settings.downloadBase);
+/** Bound by hand: the container would outweigh the download pages themselves. */
+export const downloadUseCases = createDownloadUseCases(createBrowserDownloads(settings.downloadBase));

@@ -16,8 +16,8 @@ interface Started {
 }
 
 /**
- * The provider neither reports a form that fails to start, nor destroys one that is left while it is starting.
- * So the form is started and destroyed here, and the provider is only lent it.
+ * `EmbeddedCheckoutProvider` neither reports a form that fails to start, nor destroys one that is left while starting.
+ * So `Checkout` starts and destroys the form, and this gives the provider a Stripe object that returns that form.
  */
 function lend(stripe: Stripe, form: StripeEmbeddedCheckout): Stripe {
   const lent = { mount: form.mount.bind(form), unmount: form.unmount.bind(form), destroy: () => {} };

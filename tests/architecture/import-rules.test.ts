@@ -44,6 +44,7 @@ const FORBIDDEN = [
   ['src/features/account', value('../auth/thing.ts')],
   ['src/features/account', lazy('#src/features/auth/thing.ts')],
   ['src/features/auth', type('#src/app/thing.ts')],
+  ['src/features/download', value('#src/composition/downloads.ts')],
   ['src/widgets', value('#src/features/auth/thing.ts')],
   ['src/hooks', value('#src/widgets/thing.ts')],
   ['src/ui', value('#src/app/thing.ts')],
@@ -92,6 +93,7 @@ beforeAll(async () => {
   }
   symlinkSync(join(ROOT, 'node_modules'), join(project, 'node_modules'));
   for (const folder of TARGETS) write(`${folder}/thing.ts`, 'export const thing = 1; export type Thing = number;');
+  write('src/composition/downloads.ts', 'export const thing = 1;');
   for (const row of CASES) write(fileOf(row), row[1]);
   write('core/domain/chicken.ts', value('./egg.ts'));
   write('core/domain/egg.ts', value('./chicken.ts'));

@@ -1,18 +1,8 @@
-export const PUBLIC_PATHS = [
-  '/',
-  '/editor',
-  '/quill',
-  '/pricing',
-  '/about',
-  '/support',
-  '/license',
-  '/privacy',
-  '/coming-soon',
-  '/studio/download',
-  '/studio/download-mac',
-  '/studio/download-windows',
-  '/studio/download-linux',
-  '/studio/download-success',
-];
+import { parseSettings } from '#ports/settings.ts';
+import { listPages } from '#src/app/pages.ts';
+
+export const PUBLIC_PATHS = listPages(parseSettings({}).brand)
+  .filter(({ kind }) => kind === 'public')
+  .map(({ path }) => path);
 
 export const htmlFileOf = (path) => (path === '/' ? 'index.html' : `${path.slice(1)}.html`);

@@ -1,4 +1,5 @@
 import type { ClientPorts } from '#ports/client/client-ports.ts';
+import { checkAfterCheckout } from './checkout-return.ts';
 import { watchCreditHistory, watchUsageSummary } from './credit-entries.ts';
 import { findReceipt, listInvoices, openPortal } from './payments.ts';
 import { syncBilling, watchPlan } from './plan.ts';
@@ -9,6 +10,7 @@ import { cancelSubscription, previewPlanSwitch, renewSubscription, switchPlan } 
 export const billingUseCases = (ports: ClientPorts) => ({
   watchPlan: watchPlan(ports),
   syncBilling: syncBilling(ports),
+  checkAfterCheckout: checkAfterCheckout(syncBilling(ports)),
   hasActiveSubscription: hasActiveSubscription(ports),
   startPurchase: startPurchase(ports),
   startPackPurchase: startPackPurchase(ports),

@@ -4,7 +4,7 @@ import type { Observer } from '#ports/client/observer.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
 import { Loaded } from './parts/loaded.tsx';
-import { type Live, useLive } from './parts/use-live.ts';
+import { type Live, useLive } from '#src/hooks/use-live.ts';
 
 export interface PlanProps {
   plan: SubscriptionOverview;

@@ -3,22 +3,15 @@ import { useSearchParams } from 'react-router-dom';
 import { CHECKOUT_RETURN } from '#core/domain/paths.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 
-const PAUSES_BETWEEN_CHECKS_MS = [2000, 5000, 10_000, 20_000];
-
-/**
- * On the return from a checkout, has the server ask the provider, so that a late webhook keeps nobody waiting.
- * It asks a few times, until `isConfirmed`, which is told whether the provider has answered yet.
- * The news itself arrives through the plan's document, like any other.
- */
+/** What to show on the return from a checkout. `isConfirmed` is told whether the provider has answered yet. */
 export function useCheckoutReturn(isConfirmed: (answered: boolean) => boolean) {
-  const { syncBilling } = useUseCases();
+  const { checkAfterCheckout } = useUseCases();
   const [query, setQuery] = useSearchParams();
   const inAddress = query.get(CHECKOUT_RETURN.key) === CHECKOUT_RETURN.value;
   const [thanking, setThanking] = useState(false);
-  const [checks, setChecks] = useState(0);
+  const [overdue, setOverdue] = useState(false);
   const [answered, setAnswered] = useState(false);
   const confirmed = isConfirmed(answered);
-  const overdue = checks > PAUSES_BETWEEN_CHECKS_MS.length;
 
   if (inAddress && confirmed && !thanking) setThanking(true);
   if (!confirmed && thanking) setThanking(false);
@@ -30,16 +23,10 @@ export function useCheckoutReturn(isConfirmed: (answered: boolean) => boolean) {
 
   useEffect(() => {
     if (!inAddress || confirmed || overdue) return undefined;
-    const countCheck = () => setChecks((count) => count + 1);
-    const check = () =>
-      void syncBilling()
-        .then(() => setAnswered(true))
-        .then(countCheck, countCheck);
-    const timer = setTimeout(check, PAUSES_BETWEEN_CHECKS_MS[checks - 1] ?? 0);
-    return () => clearTimeout(timer);
-  }, [inAddress, confirmed, overdue, checks, syncBilling]);
+    return checkAfterCheckout({ answered: () => setAnswered(true), overdue: () => setOverdue(true) });
+  }, [inAddress, confirmed, overdue, checkAfterCheckout]);
 
   const waiting = overdue ? 'overdue' : 'waiting';
   const stage = thanking ? 'confirmed' : inAddress ? waiting : null;
-  return { stage, checkAgain: () => setChecks(0) } as const;
+  return { stage, checkAgain: () => setOverdue(false) } as const;
 }

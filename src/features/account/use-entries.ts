@@ -4,7 +4,7 @@ import type { Identified } from '#ports/collections.ts';
 import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
-import { useLive } from './parts/use-live.ts';
+import { useLive } from '#src/hooks/use-live.ts';
 
 export type Entry = Identified<CreditEntry>;
 

@@ -1,9 +1,11 @@
 import { Button } from '@mantine/core';
+import { useCallback } from 'react';
 import { Link } from 'react-router-dom';
+import { describeFailure } from '#core/client/auth/messages.ts';
 import { paths } from '#core/domain/paths.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { useAction } from '#src/hooks/use-action.ts';
-import { useResult } from '#src/hooks/use-result.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage } from './parts/auth-page.tsx';
 import { KnownEmail, NewPasswordFields, readNewPassword } from '#src/widgets/form/fields.tsx';
@@ -13,7 +15,9 @@ const SLUG = 'INT. LOCKSMITH - DAY';
 
 export function SetNewPassword({ code }: { code: string }) {
   const { checkResetCode, resetPassword } = useUseCases();
-  const { result: email, error: linkError } = useResult(() => checkResetCode(code));
+  const { value: email, error: linkError } = useFetched(
+    useCallback(() => checkResetCode(code), [checkResetCode, code]),
+  );
   const reset = useAction(resetPassword);
   const newLink = <Link to={paths.forgotPassword}>Send a new link</Link>;
 
@@ -29,7 +33,7 @@ export function SetNewPassword({ code }: { code: string }) {
   }
   return (
     <AuthPage slug={SLUG} title="Set a new password" footer={(linkError ?? reset.error) && newLink}>
-      {linkError && <Notice tone="error">{linkError}</Notice>}
+      {linkError && <Notice tone="error">{describeFailure(linkError)}</Notice>}
       {!linkError && email === undefined && <output>Checking your link...</output>}
       {email !== undefined && (
         <Form onSubmit={(field) => reset.run(code, readNewPassword(field))} busy={reset.busy}>

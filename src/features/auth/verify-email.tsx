@@ -1,8 +1,10 @@
 import { Button } from '@mantine/core';
+import { useCallback } from 'react';
 import { Link } from 'react-router-dom';
+import { describeFailure } from '#core/client/auth/messages.ts';
 import { paths } from '#core/domain/paths.ts';
 import { useSession, useUseCases } from '#src/hooks/use-app.ts';
-import { useResult } from '#src/hooks/use-result.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage } from './parts/auth-page.tsx';
 
@@ -17,7 +19,11 @@ const toAccount = (
 export function VerifyEmail({ code }: { code: string }) {
   const { verifyEmail } = useUseCases();
   const { user } = useSession();
-  const { done, error, retry } = useResult(() => verifyEmail(code));
+  const {
+    value: done,
+    error,
+    retry,
+  } = useFetched(useCallback(() => verifyEmail(code).then(() => true), [verifyEmail, code]));
 
   // A link works once, and people open it twice.
   if (done || (error && user?.emailVerified)) {
@@ -31,7 +37,7 @@ export function VerifyEmail({ code }: { code: string }) {
   if (error) {
     return (
       <AuthPage slug={SLUG} title="Could not verify your email">
-        <Notice tone="error">{error}</Notice>
+        <Notice tone="error">{describeFailure(error)}</Notice>
         <p>If your address still needs verifying, you can ask for a new link in your account.</p>
         {toAccount}
         <Button variant="default" onClick={retry}>

@@ -2,7 +2,7 @@ import { Link, useLocation } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
 import { buildInQuery } from '#core/domain/platform.ts';
 import type { Build } from '#ports/client/download.ts';
-import { downloads } from '#src/composition/downloads.ts';
+import { useDownloads } from '#src/hooks/use-downloads.ts';
 import { brand } from '#src/settings.ts';
 import { useHydrated } from '#src/hooks/use-hydrated.ts';
 import { buttonClass, ButtonLink } from '#src/ui/button.tsx';
@@ -48,6 +48,7 @@ const MAC_QUESTIONS = [
 ];
 
 function DownloadAgain({ build }: { build: Build | null }) {
+  const { linkToDownload } = useDownloads();
   const waitlist = useWaitlistMode();
   if (!build || waitlist) {
     return (
@@ -57,7 +58,7 @@ function DownloadAgain({ build }: { build: Build | null }) {
     );
   }
   return (
-    <a className={buttonClass({ variant: 'outline' })} href={downloads.linkTo(build)}>
+    <a className={buttonClass({ variant: 'outline' })} href={linkToDownload(build)}>
       Download again for {BUILDS[build].name}
     </a>
   );

@@ -4,7 +4,7 @@ import { paths } from '#core/domain/paths.ts';
 import { successPathOf, type OperatingSystem } from '#core/domain/platform.ts';
 import { waitlistPathForDownload } from '#core/domain/waitlist.ts';
 import type { Build } from '#ports/client/download.ts';
-import { downloads } from '#src/composition/downloads.ts';
+import { useDownloads } from '#src/hooks/use-downloads.ts';
 import { brand } from '#src/settings.ts';
 import { useHydrated } from '#src/hooks/use-hydrated.ts';
 import { buttonClass, PlainButton } from '#src/ui/button.tsx';
@@ -27,7 +27,8 @@ interface SystemDownloadsProps {
   children: ReactNode;
 }
 
-function useDownload() {
+function useStartDownload() {
+  const { startDownload } = useDownloads();
   const navigate = useNavigate();
   const [started, setStarted] = useState<Build | null>(null);
 
@@ -39,14 +40,15 @@ function useDownload() {
 
   function start(build: Build) {
     setStarted(build);
-    downloads.start(build);
+    startDownload(build);
   }
   return { start, busy: started !== null };
 }
 
 /** The download page of one system. Until scripts run, each build is a plain link. */
 export function SystemDownloads({ os, name, tint, builds, children }: SystemDownloadsProps) {
-  const { start, busy } = useDownload();
+  const { linkToDownload } = useDownloads();
+  const { start, busy } = useStartDownload();
   const hydrated = useHydrated();
   return (
     <Page width="text">
@@ -62,7 +64,7 @@ export function SystemDownloads({ os, name, tint, builds, children }: SystemDown
                   Download for {BUILDS[build].name}
                 </PlainButton>
               ) : (
-                <a className={buttonClass()} href={downloads.linkTo(build)}>
+                <a className={buttonClass()} href={linkToDownload(build)}>
                   Download for {BUILDS[build].name}
                 </a>
               )}

@@ -7,7 +7,7 @@ import { Loaded } from '../parts/loaded.tsx';
 import { Aside, Empty } from '../parts/panel.tsx';
 import { type Column, Table } from '../parts/table.tsx';
 import { Tag, type TagColor } from '../parts/tag.tsx';
-import { useFetched } from '../parts/use-live.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 
 const STATUS_COLORS: Record<string, TagColor> = { paid: 'green', open: 'yellow', void: 'wash', uncollectible: 'pink' };
 

@@ -10,7 +10,7 @@ import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
 import { Figures } from '../parts/figures.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { Actions } from '../parts/panel.tsx';
-import { useFetched } from '../parts/use-live.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 
 export interface Switch {
   pricingId: PricingId;

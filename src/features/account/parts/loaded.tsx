@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Notice } from '#src/ui/notice.tsx';
 import { Actions } from './panel.tsx';
 import classes from './parts.module.css';
-import type { Live } from './use-live.ts';
+import type { Live } from '#src/hooks/use-live.ts';
 
 export const Waiting = ({ children }: { children: ReactNode }) => (
   <output className={classes.waiting}>

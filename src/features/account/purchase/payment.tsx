@@ -1,7 +1,7 @@
 import { Suspense, useCallback, useEffect, useState } from 'react';
 import { useCheckout, useUseCases } from '#src/hooks/use-app.ts';
 import { Failure, Waiting } from '../parts/loaded.tsx';
-import { useFetched } from '../parts/use-live.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { CheckoutLayout } from './checkout-layout.tsx';
 
 interface PaymentProps {

@@ -3,7 +3,7 @@ import { paths } from '#core/domain/paths.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { RequireSignIn } from '#src/widgets/require-sign-in.tsx';
 import { Failure, Waiting } from '../parts/loaded.tsx';
-import { useFetched } from '../parts/use-live.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { CheckoutLayout } from './checkout-layout.tsx';
 import { ExistingSubscription } from './existing-subscription.tsx';
 import { Payment } from './payment.tsx';

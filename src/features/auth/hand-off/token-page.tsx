@@ -1,9 +1,10 @@
 import { Button, TextInput } from '@mantine/core';
 import { useClipboard } from '@mantine/hooks';
+import { describeFailure } from '#core/client/auth/messages.ts';
 import { paths } from '#core/domain/paths.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { RequireSignIn, useSignedIn } from '#src/widgets/require-sign-in.tsx';
-import { useResult } from '#src/hooks/use-result.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { brand } from '#src/settings.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage } from '../parts/auth-page.tsx';
@@ -44,7 +45,7 @@ function CopyableToken({ token }: { token: string }) {
 function FreshToken() {
   const { fetchFreshToken, signOut } = useUseCases();
   const { user } = useSignedIn();
-  const { result, error, retry } = useResult(fetchFreshToken);
+  const { value: result, error, retry } = useFetched(fetchFreshToken);
 
   return (
     <AuthPage slug="INSERT - THE KEY" title="Provide Authentication Token">
@@ -59,7 +60,7 @@ function FreshToken() {
       {result === undefined && !error && <output>Getting a fresh token...</output>}
       {error && (
         <>
-          <Notice tone="error">{error}</Notice>
+          <Notice tone="error">{describeFailure(error)}</Notice>
           <Button onClick={retry}>Try again</Button>
         </>
       )}

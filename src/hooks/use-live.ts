@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
 
 export interface Live<T> {
@@ -31,7 +31,7 @@ export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe, restar
     setAttempt((count) => count + 1);
   }, []);
 
-  // Back on the network is the likeliest moment for a second try to work.
+  // After a failure, try again as soon as the browser is back online.
   useEffect(() => {
     if (!error) return undefined;
     window.addEventListener('online', retry);
@@ -42,20 +42,30 @@ export function useLive<T>(watch: (observer: Observer<T>) => Unsubscribe, restar
 }
 
 /** As `useLive`, for one answer. An answer to an earlier `load` is dropped. */
-export const useFetched = <T>(load: () => Promise<T>, restartOn?: unknown): Live<T> =>
-  useLive(
+export function useFetched<T>(load: () => Promise<T>, restartOn?: unknown): Live<T> {
+  // In development React starts each effect twice. Both share one request, since a mailed link works only once.
+  const pending = useRef<{ load: unknown; restartOn: unknown; answer: Promise<T> }>(null);
+
+  return useLive(
     useCallback(
       (observer: Observer<T>) => {
+        if (pending.current?.load !== load || pending.current.restartOn !== restartOn) {
+          pending.current = { load, restartOn, answer: load() };
+        }
         let wanted = true;
-        load().then(
-          (value) => wanted && observer.next(value),
-          (error: Error) => wanted && observer.error(error),
-        );
+        pending.current.answer
+          .finally(() => {
+            if (wanted) pending.current = null;
+          })
+          .then(
+            (value) => wanted && observer.next(value),
+            (error: Error) => wanted && observer.error(error),
+          );
         return () => {
           wanted = false;
         };
       },
-      [load],
+      [load, restartOn],
     ),
-    restartOn,
   );
+}
