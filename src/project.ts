@@ -1,7 +1,7 @@
 import { projectNameFor } from '#core/domain/hosts.ts';
 import { settings } from './settings.ts';
 
-/** The address at which the page was loaded. A backend loads later, when `?dev` may have been navigated away. */
+/** Read as the page loads. By the time a backend loads, a navigation may have dropped `?dev` from the address. */
 export const landing = import.meta.env.SSR
   ? { hostname: '', search: '' }
   : { hostname: location.hostname, search: location.search };

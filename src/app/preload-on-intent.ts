@@ -2,7 +2,7 @@
 export function preloadOnIntent(preload: (pathname: string) => Promise<void>): void {
   const onIntent = ({ target }: Event) => {
     const link = target instanceof Element ? target.closest('a') : null;
-    // A failure is dealt with if the link is followed.
+    // A failure is ignored here. If the link is followed, `PageBoundary` handles it.
     if (link?.origin === location.origin) preload(link.pathname).catch(() => undefined);
   };
   document.addEventListener('pointerover', onIntent);

@@ -23,7 +23,7 @@ function lend(stripe: Stripe, form: StripeEmbeddedCheckout): Stripe {
   const lent = { mount: form.mount.bind(form), unmount: form.unmount.bind(form), destroy: () => {} };
   return {
     ...stripe,
-    // The provider knows a Stripe object by these four, wherever Stripe.js keeps them.
+    // The provider requires these four methods, and the spread would miss any that are inherited.
     elements: stripe.elements.bind(stripe),
     createToken: stripe.createToken.bind(stripe),
     createPaymentMethod: stripe.createPaymentMethod.bind(stripe),

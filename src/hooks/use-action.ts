@@ -14,7 +14,7 @@ export interface Action<Args extends unknown[]> extends Progress {
 
 const IDLE: Progress = { busy: false, done: false, error: null };
 
-/** The state of something the user sets off. It starts within the click, as popups need, and never runs twice at once. */
+/** The state of something the user sets off. It starts during the click, so that popups may open, and runs once at a time. */
 export function useAction<Args extends unknown[]>(
   perform: (...args: Args) => Promise<unknown>,
   describeError: (error: unknown) => string = describeFailure,

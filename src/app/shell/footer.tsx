@@ -13,7 +13,7 @@ const LINKS = [
 ] as const;
 
 export function Footer() {
-  // The HTML has the year of its build. A new key makes React write the reader's.
+  // The HTML holds the year of the build. Changing the key makes React write the current year.
   const clock = useHydrated() ? 'reader' : 'build';
   return (
     <footer className={styles.footer}>

@@ -27,7 +27,7 @@ export class PageBoundary extends Component<Props, State> {
     return pathname === state.pathname ? state : { pathname, failed: false };
   }
 
-  /** After a deploy the old chunks are gone and a fresh load has the new ones. That load does not retry, so no loop. */
+  /** A deploy removes the old chunks, so reload to get the new ones. A fresh load never reloads, so it cannot loop. */
   override componentDidCatch(error: unknown): void {
     const navigated = this.props.pathname !== this.loadedAt;
     if (navigated && navigator.onLine && CHUNK_FAILURE.test(String(error))) location.reload();

@@ -12,7 +12,7 @@ export function LoadFailure() {
   );
 }
 
-/** What a bare shell says when no script comes to fill it. */
+/** The message on a page that is not prerendered, when its scripts fail to load. */
 export function Stalled() {
   return (
     <>

@@ -12,7 +12,7 @@ export function useArrival(main: RefObject<HTMLElement | null>): void {
     previous.current = location;
     if (from === location) return;
     const fragment = document.getElementById(location.hash.slice(1));
-    // A page that only rewrites its query has not been left.
+    // A change of the query alone is not a new page.
     if (from.pathname === location.pathname && from.search !== location.search && !fragment) return;
 
     if (fragment && fragment.tabIndex < 0) fragment.setAttribute('tabindex', '-1');

@@ -8,7 +8,7 @@ function headTag(tag: string, attribute: string, name: string): Element {
   return element.isConnected ? element : document.head.appendChild(element);
 }
 
-/** Keeps the head true after a navigation. Social cards are read without scripts, so only the build writes those. */
+/** Updates the head tags after a navigation. Social cards are read without scripts, so only the build writes those. */
 export function useDocumentHead(): void {
   const { pathname } = useLocation();
   useEffect(() => {

@@ -3,7 +3,7 @@ import { useEffect, useRef, type RefObject } from 'react';
 /** From this width the menu lies in the bar. */
 const WIDE = '(min-width: 900px)';
 
-/** Closes the mobile menu where a popover would stay open: over a new page, over the focus, or astray in a wide bar. */
+/** Closes the mobile menu on a navigation, when the focus leaves it, and when the window becomes wide. */
 export function useMenu(): RefObject<HTMLDivElement | null> {
   const menu = useRef<HTMLDivElement>(null);
 

@@ -4,7 +4,7 @@ import { NewTabButton } from './parts/new-tab-button.tsx';
 
 export function PortalButton({ label }: { label: string }) {
   const { openPortal, syncBilling } = useUseCases();
-  // A failed sync is only logged: the webhook brings the same news a little later.
+  // A failed sync is only logged: the provider's webhook updates the plan a little later.
   const sync = useAction(syncBilling);
   return (
     <NewTabButton

@@ -7,7 +7,7 @@ import { Notice } from '#src/ui/notice.tsx';
 import styles from './waitlist-form.module.css';
 
 const FAILED = 'Something went wrong. Please try again.';
-/** A browser does not fetch a module twice, so after that failure another click cannot help. */
+/** A browser never retries a module that failed to load, so only a reload can help. */
 const NEEDS_RELOAD = `${FAILED} Reload the page first.`;
 
 export function WaitlistForm({ onJoined }: { onJoined: () => void }) {

@@ -11,7 +11,7 @@ export function currentScheme(): ColorScheme {
   return matchMedia(SYSTEM_IS_DARK).matches ? 'dark' : 'light';
 }
 
-/** Mantine's attribute drives our tokens too. */
+/** The attribute that Mantine reads. `tokens.css` picks its colors by the same one. */
 export function applyScheme(): void {
   document.documentElement.dataset.mantineColorScheme = currentScheme();
 }

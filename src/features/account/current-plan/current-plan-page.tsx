@@ -36,7 +36,7 @@ export function CurrentPlanPage() {
   const checkout = useCheckoutReturn(() => isPro);
   const [confirmation, setConfirmation] = useConfirmation(value?.userSubscription);
 
-  // The listener may be between connections, and the user's own change should not wait for it.
+  // The plan's live updates may be reconnecting, so fetch the plan now to show the user's change.
   function confirmChange(message: string) {
     setConfirmation(message);
     reload();

@@ -29,7 +29,7 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
   }
 
   const close = () => setConfirming(false);
-  // Once it is cancelled elsewhere, "Keep Pro" would keep nothing.
+  // If another tab cancels first, close the dialog: its "Keep Pro" button would be untrue.
   if (confirming && cancelAtPeriodEnd && !cancel.busy) close();
   const error = cancelAtPeriodEnd ? renew.error : !confirming && cancel.error;
 

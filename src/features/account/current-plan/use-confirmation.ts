@@ -4,7 +4,7 @@ import type { UserSubscription } from '#ports/records/user-subscription.ts';
 const termsOf = ({ status, cancelAtPeriodEnd, billingCycle, nextBillingCycle }: UserSubscription) =>
   [status, cancelAtPeriodEnd, billingCycle, nextBillingCycle].join();
 
-/** The server's word on the user's own change. It lasts until a later change, in another tab say, makes it untrue. */
+/** The server's message about the user's change. It shows until the subscription changes again. */
 export function useConfirmation(subscription: UserSubscription | undefined) {
   const terms = subscription && termsOf(subscription);
   const [shown, setShown] = useState<{ message: string; terms: typeof terms; applied: boolean } | null>(null);

@@ -29,7 +29,7 @@ function Attempt({ planId, onRefused, onRetry }: PaymentProps & { onRetry: () =>
       {error ? (
         <Failure onRetry={onRetry}>Error setting up payment: {error}</Failure>
       ) : session.value ? (
-        // Every provider's form is a frame, and a frame's load event can be caught only on its way down.
+        // Every provider's form is a frame, whose load event does not bubble, so listen in the capture phase.
         <div onLoadCapture={() => setFormLoaded(true)}>
           {!formLoaded && <Waiting>Preparing payment form...</Waiting>}
           <Suspense>

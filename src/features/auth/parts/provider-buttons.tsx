@@ -24,7 +24,7 @@ const googleMark = (
   </svg>
 );
 
-/** They open beside the form, so that nothing typed is lost. */
+/** These links open in a new tab, so that nothing typed in the form is lost. */
 export const TermsLinks = () => (
   <>
     <Link to={paths.terms} target="_blank">
@@ -37,7 +37,7 @@ export const TermsLinks = () => (
   </>
 );
 
-/** They stay usable while a popup is open, since it may be lost behind another window. */
+/** The buttons stay usable while a popup is open, since it may be lost behind another window. */
 export function ProviderButtons({ verb, disabled }: { verb: 'Sign in' | 'Sign up'; disabled: boolean }) {
   const { signInWithProvider } = useUseCases();
   const [error, setError] = useState<string | null>(null);

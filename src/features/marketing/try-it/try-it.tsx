@@ -20,7 +20,7 @@ export default function TryIt() {
   const previewColumn = useRef<HTMLDivElement>(null);
   const editorId = useId();
 
-  // The letter is painted first. The formatted script follows, and gives way to the next key.
+  // Deferred, so that formatting a long script never delays typing.
   const { text, spot } = useDeferredValue(view);
   const elements = useMemo(() => parseFountain(text), [text]);
   const shown = useMemo(() => (showNotes ? elements : elements.filter(prints)), [elements, showNotes]);

@@ -64,7 +64,7 @@ export function useDraft() {
     }
   }
 
-  /** A swap and not an undo, so that what was typed since the file opened can be had back too. */
+  /** Swaps the current and the replaced text, so that neither is lost. */
   function bringBack(earlier: Draft) {
     setOutcome({ status: 'restored', replaced: kept });
     replace(earlier);
