@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -29,7 +30,7 @@ beforeAll(async () => {
   Object.assign(backend, partsOf(local.container), {
     signIn: (name, data) => resultOf(`/api/auth/${name}`, data),
     call: (name, { idToken }, data = null) => resultOf(`/api/${name}`, data, { authorization: `Bearer ${idToken}` }),
-    runChores: async () => expect((await local.post('/sandbox/api/advance-clock', { ms: 0 })).status).toBe(200),
+    runChores: async () => assert.equal((await local.post('/sandbox/api/advance-clock', { ms: 0 })).status, 200),
   });
 });
 

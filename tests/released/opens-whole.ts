@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DAY_MS } from '#core/domain/calendar.ts';
-import * as collections from '#ports/collections.ts';
+import { authAttempts, consents, customers, trialClaims, users, userSubscriptions } from '#ports/collections.ts';
 import { answersTo, asJson, PASSWORD } from './backend.ts';
 
 const read = (name) => readFileSync(new URL(`format-1/${name}`, import.meta.url), 'utf8');
@@ -47,8 +47,7 @@ export function opensWhole(backend, documents, setTime: (date: Date) => void) {
     expect(await answersTo(backend, session, checkoutIds)).toMatchObject(answers);
   });
 
-  test.each(['users', 'consents', 'customers', 'trialClaims', 'authAttempts'])('the %s read whole', async (name) => {
-    const collection = collections[name];
+  test.each([users, consents, customers, trialClaims, authAttempts])('$path reads whole', async (collection) => {
     const stored = Object.entries(documents).filter(([path]) => path.startsWith(`${collection.path}/`));
     expect(stored).not.toEqual([]);
     for (const [path, fields] of stored) {
@@ -58,7 +57,7 @@ export function opensWhole(backend, documents, setTime: (date: Date) => void) {
 
   test('the deleted account stays deleted', async () => {
     await expect(signIn(recorded.deleted)).rejects.toThrow(/password|credential/i);
-    expect(await backend.ports.store.get(collections.userSubscriptions, recorded.deleted.uid)).toBeNull();
+    expect(await backend.ports.store.get(userSubscriptions, recorded.deleted.uid)).toBeNull();
   });
 
   test('the waitlist lists', async () => {
