@@ -29,7 +29,7 @@ export function compression(): MiddlewareHandler {
     const original = await context.res.arrayBuffer();
     const bytes = compressed.get(key) ?? (await encoder.encode(original));
     compressed.set(key, bytes);
-    context.res = new Response(new Uint8Array(bytes));
+    context.res = new Response(new Uint8Array(bytes), { headers });
     context.res.headers.set('content-encoding', encoder.name);
     context.res.headers.set('content-length', String(bytes.length));
   };
