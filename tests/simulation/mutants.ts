@@ -17,7 +17,7 @@ export const MUTANTS = {
   },
   'no-version-check': {
     rule: 'A slow fetch never overwrites a newer one',
-    edits: [['core/server/billing/sync-billing.ts', 'books.syncVersion !== version', 'books.deletion']],
+    edits: [['core/server/billing/sync-billing.ts', 'record.syncVersion !== version', 'record.deletion']],
   },
   'no-month-clamp': {
     rule: 'The account holds what the rules give it',
@@ -43,7 +43,7 @@ export const MUTANTS = {
     edits: [[`${LEDGER}/provider-review.ts`, '...others.map(({ subscription }) => subscription.id)', '']],
   },
   'no-daily-check': {
-    edits: [['core/server/accounts/books.ts', 'customerIds.length > 0 ?', 'false ?']],
+    edits: [['core/server/accounts/bookkeeping.ts', 'customerIds.length > 0 ?', 'false ?']],
   },
   'no-revocation-check': {
     edits: [['core/server/caller.ts', 'token.signedInAt < account.sessionsValidFrom', 'false']],
@@ -53,7 +53,7 @@ export const MUTANTS = {
   },
   'no-refund-after-deletion': {
     edits: [
-      ['core/server/privacy/delete-account.ts', 'books, deletion.requestedAt)', 'books, ports.clock.billingNow())'],
+      ['core/server/privacy/delete-account.ts', 'record, deletion.requestedAt)', 'record, ports.clock.billingNow())'],
     ],
   },
   'attempts-never-expire': {
@@ -62,7 +62,7 @@ export const MUTANTS = {
   },
   'token-for-anyone': {
     model: 'hand-off',
-    edits: [['core/server/sessions.ts', 'uid !== user.uid', 'false']],
+    edits: [['core/server/requirements.ts', 'input.uid === user.uid', 'true']],
   },
   'attempt-approved-twice': {
     model: 'hand-off',

@@ -29,32 +29,28 @@ import { assertMayCall } from '../requirements.ts';
 /** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
 export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promise<void> =>
   store.transact(async (transaction) => {
-    const syncRecord = await readBookkeeping(transaction, uid);
-    if (syncRecord.deletion) return;
+    const record = await readBookkeeping(transaction, uid);
+    if (record.deletion) return;
     const now = clock.billingNow();
     const deletion = { requestedAt: now, finishedAt: null };
-    transaction.set(bookkeeping, uid, { ...syncRecord, deletion, syncVersion: syncRecord.syncVersion + 1, dueAt: now });
+    transaction.set(bookkeeping, uid, { ...record, deletion, syncVersion: record.syncVersion + 1, dueAt: now });
   });
 
-async function endBilling(ports: ServerPorts, uid: string, syncRecord: Bookkeeping, requestedAt: Date): Promise<void> {
+async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date): Promise<void> {
   const { payments, store, clock } = ports;
-  for (const customerId of syncRecord.customerIds) {
+  for (const customerId of record.customerIds) {
     for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
   }
   const account = await findAccount(store, uid);
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
-  const state = await fetchProviderState(payments, uid, syncRecord.customerIds);
+  const state = await fetchProviderState(payments, uid, record.customerIds);
   await createIfAbsent(store, consents, state.consents);
-  const { granting, duplicateIds } = reviewSubscriptions(
-    state.subscriptions,
-    syncRecord.duplicateIds,
-    clock.billingNow(),
-  );
+  const { granting, duplicateIds } = reviewSubscriptions(state.subscriptions, record.duplicateIds, clock.billingNow());
   // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
   // after the request, and is then refunded anyway.
   const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
   for (const id of duplicateIds) await payments.refundAndEnd(id === usedId && granting ? granting.subscription.id : id);
-  for (const customerId of syncRecord.customerIds) {
+  for (const customerId of record.customerIds) {
     // A renewal can fall due while a deletion waits for the provider, and even between these calls. The first refund
     // is there because the provider may no longer list the payments of a deleted customer.
     await payments.refundSince(customerId, requestedAt);
@@ -83,17 +79,17 @@ async function removeData({ store, identity }: ServerPorts, uid: string, { custo
  * A token outlives its user by up to an hour, so a marker stays for a day and is removed after a second clean-up.
  */
 export async function finishDeletion(ports: ServerPorts, uid: string): Promise<void> {
-  const syncRecord = await readBookkeeping(ports.store, uid);
-  const { deletion } = syncRecord;
+  const record = await readBookkeeping(ports.store, uid);
+  const { deletion } = record;
   if (!deletion) return;
-  await endBilling(ports, uid, syncRecord, deletion.requestedAt);
-  await removeData(ports, uid, syncRecord);
+  await endBilling(ports, uid, record, deletion.requestedAt);
+  await removeData(ports, uid, record);
   await ports.identity.remove(uid);
   await ports.store.transact((transaction) => {
     const now = ports.clock.billingNow();
     const finishedAt = deletion.finishedAt ?? now;
     const dueAt = addDays(finishedAt, 1);
-    const marker = { ...syncRecord, customerIds: [], duplicateIds: [], deletion: { ...deletion, finishedAt }, dueAt };
+    const marker = { ...record, customerIds: [], duplicateIds: [], deletion: { ...deletion, finishedAt }, dueAt };
     if (now < dueAt) transaction.set(bookkeeping, uid, marker);
     else transaction.remove(bookkeeping, uid);
     return Promise.resolve();
