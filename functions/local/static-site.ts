@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
-import { etag } from 'hono/etag';
+import { etag, RETAINED_304_HEADERS } from 'hono/etag';
 import { compression } from './compression.ts';
 import { contentSecurityPolicy, SECURITY_HEADERS } from './security-headers.ts';
 
@@ -23,6 +23,17 @@ const redirectToCleanPath: MiddlewareHandler = async (context, next) => {
   const path = cleanPath(pathname);
   return path === pathname ? next() : context.redirect(path + search, 301);
 };
+
+/** A page's ETag and policy come from its whole body, which `serveStatic` would not read for HEAD or for a range. */
+const readWholeFile: MiddlewareHandler = (context, next) => {
+  const headers = new Headers(context.req.raw.headers);
+  headers.delete('range');
+  context.req.raw = new Request(context.req.url, { headers });
+  return next();
+};
+
+/** A 304 repeats the policy, so that a cached page learns of a restart with Stripe keys. */
+const REPEATED_ON_304 = [...RETAINED_304_HEADERS, ...Object.keys(SECURITY_HEADERS), 'content-security-policy'];
 
 const hostingHeaders =
   (usesStripe: boolean): MiddlewareHandler =>
@@ -58,7 +69,8 @@ export function staticSite(siteDir: string, usesStripe: boolean): Hono {
     /^\/(assets|social)\//.test(context.req.path) ? context.text('Not found', 404) : next();
 
   return new Hono()
-    .get('*', redirectToCleanPath, compression(), etag({ weak: true }), hostingHeaders(usesStripe))
+    .get('*', redirectToCleanPath, readWholeFile, compression())
+    .get('*', etag({ weak: true, retainedHeaders: REPEATED_ON_304 }), hostingHeaders(usesStripe))
     .get('*', exactFile, page, missingAsset, shell)
     .get('*', (context) => context.text('The site has not been built. Run npm start.', 503));
 }

@@ -91,6 +91,16 @@ test('answers 304 until the file is built anew', async () => {
   expect(await get('/about', condition)).toMatchObject({ status: 200, text: 'second' });
 });
 
+test('a 304, a HEAD and a range all carry the whole page’s policy and ETag', async () => {
+  const { etag, 'content-security-policy': policy } = await get('/');
+  const same = { etag, 'content-security-policy': policy };
+  const head = await fetch(server.origin, { method: 'HEAD' });
+
+  expect(await get('/', { 'if-none-match': etag })).toMatchObject({ status: 304, ...same });
+  expect(await get('/', { range: 'bytes=0-3' })).toMatchObject({ status: 200, ...same });
+  expect(Object.fromEntries(head.headers)).toMatchObject(same);
+});
+
 test('sends Hosting’s security headers, with a policy that allows the page’s own script alone', async () => {
   const answer = await get('/');
   const [{ headers }] = JSON.parse(readFileSync('firebase.json', 'utf8')).hosting.headers;
