@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { memoryTokens } from '#adapters/memory/module.ts';
 import { tokens } from '#adapters/tokens.ts';
-import { readBooks } from '#core/server/accounts/books.ts';
+import { readBookkeeping } from '#core/server/accounts/bookkeeping.ts';
 import { toCsv } from '#functions/cli/admin/csv.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
 import { bookkeeping, creditEntries } from '#ports/collections.ts';
@@ -108,7 +108,10 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
 
   it('says that a deletion which was cut short goes on', async () => {
     const { uid } = addUser('cut@example.com');
-    await put({ store }, bookkeeping.path, uid, { ...(await readBooks(store, uid)), customerIds: ['cus_unknown'] });
+    await put({ store }, bookkeeping.path, uid, {
+      ...(await readBookkeeping(store, uid)),
+      customerIds: ['cus_unknown'],
+    });
     expect(await admin('delete', 'cut@example.com', '--yes')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('The sweep will finish it'),

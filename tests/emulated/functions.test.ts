@@ -99,14 +99,14 @@ describe.skipIf(firestoreIsMissing)('the scheduled sweep', () => {
   test('gets past an unreadable account to the ones behind it', async ({ onTestFinished }) => {
     const writer = await newWriter();
     await creditsOf(writer);
-    const books = adminFirestore().collection('bookkeeping');
-    await books.doc('unreadable').set({ dueAt: new Date(0), syncVersion: 'not a number' });
-    onTestFinished(() => books.doc('unreadable').delete());
-    await books.doc(writer.uid).update({ dueAt: new Date(1) });
+    const bookkeeping = adminFirestore().collection('bookkeeping');
+    await bookkeeping.doc('unreadable').set({ dueAt: new Date(0), syncVersion: 'not a number' });
+    onTestFinished(() => bookkeeping.doc('unreadable').delete());
+    await bookkeeping.doc(writer.uid).update({ dueAt: new Date(1) });
 
     await sweepNow();
 
-    expect((await books.doc(writer.uid).get()).get('dueAt').toMillis()).toBeGreaterThan(Date.now());
+    expect((await bookkeeping.doc(writer.uid).get()).get('dueAt').toMillis()).toBeGreaterThan(Date.now());
   });
 
   test('stamps an auth attempt that has no time, and deletes an expired one', async () => {

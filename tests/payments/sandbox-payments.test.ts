@@ -12,7 +12,7 @@ test('months are counted from the anchor, through short months and a leap day', 
   expect(ends).toEqual(['2028-01-31T10', '2028-02-29T10', '2028-03-31T10', '2028-04-30T10']);
 });
 
-test('one jump of the clock gives the same books and events as many', async () => {
+test('one jump of the clock gives the same records and events as many', async () => {
   const steps = fc.array(fc.integer({ min: 0, max: 40 * DAY_MS }), { maxLength: 20 });
   await fc.assert(
     fc.asyncProperty(steps, fc.boolean(), async (jumpsMs, declines) => {

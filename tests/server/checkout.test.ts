@@ -18,7 +18,7 @@ import {
   outage,
   planOf,
   spend,
-  storedBooks,
+  storedBookkeeping,
   storedPlan,
   subscribe,
 } from './steps.ts';
@@ -156,7 +156,7 @@ describe('two paid subscriptions', () => {
 
     await world.server.sweep();
     expect(netCents(world).toSorted((a, b) => a - b)).toEqual([0, 1000]);
-    expect(await storedBooks(world, user)).toMatchObject({ duplicateIds: [] });
+    expect(await storedBookkeeping(world, user)).toMatchObject({ duplicateIds: [] });
   });
 });
 

@@ -22,7 +22,7 @@ export const put = ({ store }, path, id, data) =>
 
 export const storedPlan = (world, user) => world.store.get(userSubscriptions, user.uid);
 
-export const storedBooks = (world, user) => world.store.get(bookkeeping, user.uid);
+export const storedBookkeeping = (world, user) => world.store.get(bookkeeping, user.uid);
 
 export async function entriesOf(world, user, type?) {
   const page = await world.store.page(creditEntries(user.uid), { limit: 10_000 });

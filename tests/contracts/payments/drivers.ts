@@ -19,7 +19,7 @@ export const openPackCheckout = (payments, customerId: string) =>
   payments.openPackCheckout({ customerId, successUrl: `${SITE}/done`, cancelUrl: `${SITE}/back` });
 
 /** A driver is the port, with the buyer, the bank and the calendar that stand on its far side. */
-const onBooks = ({ payments, sandbox, clock, ...rest }) => ({
+const sandboxDriver = ({ payments, sandbox, clock, ...rest }) => ({
   payments,
   sandbox,
   newCustomer: () => payments.createCustomer({ uid: cryptoIds.random(), email: 'mara@example.com', replaces: null }),
@@ -45,7 +45,7 @@ function onShelves(shelves, close) {
     origin: SITE,
   });
   const { port: payments, sign, deliverWebhooks } = sandbox;
-  return onBooks({ payments, sandbox, clock, sign, deliverWebhooks, close });
+  return sandboxDriver({ payments, sandbox, clock, sign, deliverWebhooks, close });
 }
 
 export const DRIVERS = {
@@ -64,6 +64,6 @@ export const DRIVERS = {
       if (traffic.violations.length > 0) throw new Error(`Stripe would refuse:\n${traffic.violations.join('\n')}`);
     }
     const payments = lazyStripePayments({ secretKey, webhookSecret, apiUrl: url }, quietLog);
-    return onBooks({ payments, sandbox, clock, sign, deliverWebhooks, close: closeWithoutViolations });
+    return sandboxDriver({ payments, sandbox, clock, sign, deliverWebhooks, close: closeWithoutViolations });
   },
 };

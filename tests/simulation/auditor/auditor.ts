@@ -45,7 +45,7 @@ const READS = ['fetchBilling', 'listOpenCheckouts', 'listInvoices', 'findReceipt
 
 /**
  * Watches every commit, provider call, mail and answer, and keeps its own account of each writer. It imports nothing
- * from the product. `recordOf` reads a customer in the provider's books.
+ * from the product. `recordOf` reads a customer in the provider's records.
  */
 export function createAuditor({ recordOf, now, count }) {
   const writers = new Map();
@@ -93,10 +93,10 @@ export function createAuditor({ recordOf, now, count }) {
     for (const each of writer.cancellations) if (each.subscriptionId === subscriptionId) each.withdrawnAt ??= now();
   }
 
-  function noteBooks(writer, books, call, time) {
-    const isSync = books.syncVersion > writer.syncVersion && !books.deletion;
-    writer.syncVersion = books.syncVersion;
-    if (books.deletion && !writer.deletion) {
+  function noteBookkeeping(writer, bookkeeping, call, time) {
+    const isSync = bookkeeping.syncVersion > writer.syncVersion && !bookkeeping.deletion;
+    writer.syncVersion = bookkeeping.syncVersion;
+    if (bookkeeping.deletion && !writer.deletion) {
       const byOperator = call.command === 'operator delete' && call.email === writer.email;
       demand(
         byOperator || (call.writer === writer && call.command === 'delete'),
@@ -111,7 +111,7 @@ export function createAuditor({ recordOf, now, count }) {
     const fetched = call.fetched?.get(writer);
     call.fetched?.delete(writer);
     if (fetched) return [...writer.customerIds].filter((id) => fetched.has(id)).map((id) => fetched.get(id));
-    return books.customerIds.length === 0 ? [] : null;
+    return bookkeeping.customerIds.length === 0 ? [] : null;
   }
 
   function committed(call, time, writes) {
@@ -129,7 +129,7 @@ export function createAuditor({ recordOf, now, count }) {
         mails.set(id, { writer: writers.get(data.uid), subject: data.subject, sentBy: null });
         about(data.uid).mails.push(data);
       } else if (collection === 'bookkeeping' && data) {
-        about(id).customers = noteBooks(writers.get(id), data, call, time);
+        about(id).customers = noteBookkeeping(writers.get(id), data, call, time);
       } else if (collection === 'credit_history' || collection === 'user_subscriptions') {
         const writer = writers.get(owner ?? id);
         demand(data || writer.deletion, 'Only a deletion removes an account or an entry');

@@ -39,7 +39,7 @@ function readSubscription(subscription, charges) {
   };
 }
 
-/** One customer, from the provider's own books. What is paid for follows from the charges, not from the port. */
+/** One customer, from the provider's own records. What is paid for follows from the charges, not from the port. */
 export function readCustomer(record) {
   const charges = record.charges.map((charge) => readCharge(charge, record.invoices));
   return {
