@@ -13,7 +13,7 @@ const SHARED_INPUTS = [
   'tsconfig.json',
 ];
 
-/** Of contents and not of dates, which a change of branch resets. */
+/** Hashes the files' contents and not their dates, which a change of branch resets. */
 function fingerprint(patterns: string[], settings: unknown): string {
   const digest = createHash('sha256').update(JSON.stringify(settings));
   const files = globSync([...SHARED_INPUTS, ...patterns], { exclude: ['functions/{lib,node_modules}'] });

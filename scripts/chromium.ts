@@ -10,7 +10,7 @@ export const findOnPath = (name: string): string | undefined =>
     .map((folder) => join(folder, name))
     .find((file) => existsSync(file));
 
-/** The one that `CHROMIUM` names, else one on the PATH, else Playwright's own. */
+/** The browser that `CHROMIUM` names, else one on the PATH, else Playwright's own. */
 export function findChromium(): string | undefined {
   const chosen = process.env.CHROMIUM;
   if (chosen) {

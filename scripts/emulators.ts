@@ -18,12 +18,12 @@ type Listener = (typeof LISTENERS)[number];
 const FIRESTORE_MAIN = 'com.google.cloud.datastore.emulator.firestore.CloudFirestore';
 
 interface Options {
-  /** `none` spares the build. `for-a-person` loads the stand-in for Stripe.js, which a test's browser does itself. */
+  /** `none` skips the build. `for-a-person` loads the stand-in for Stripe.js, which a test's browser does itself. */
   site?: 'none' | 'for-tests' | 'for-a-person';
   sitePort?: number;
 }
 
-/** All are held until each is known, so that no two are the same. */
+/** Keeps every port open until all are chosen, so that no two are the same. */
 async function choosePorts(sitePort = 0): Promise<(name: Listener) => number> {
   const servers = LISTENERS.map((name) => createServer().listen(name === 'hosting' ? sitePort : 0, LOOPBACK));
   try {

@@ -23,7 +23,7 @@ if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true')
 // npm's own install ends by running this script again, through `prepare`.
 if (!process.env.COLD_OPEN_INSTALLING && !required.every(isInstalled)) {
   console.error('Installing packages. The first time takes a minute or two.');
-  // Whatever the outer npm command was told, this install is local, whole and real.
+  // Overrides the outer npm command's flags: this install is never global, partial or a dry run.
   const flags = '--include=dev --no-save --no-global --no-dry-run --prefix=. --loglevel=error';
   const { status } = spawnSync(`npm install ${flags}`, {
     shell: true,

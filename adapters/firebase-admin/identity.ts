@@ -14,7 +14,7 @@ const BAD_TOKEN = [
   'auth/argument-error',
   'auth/invalid-id-token',
   'auth/id-token-expired',
-  // Only the emulator looks for these two unasked.
+  // Only the emulator reports these two without being asked to check for revocation.
   'auth/id-token-revoked',
   'auth/user-disabled',
 ];
@@ -75,7 +75,7 @@ export const firebaseIdentity = (auth: Auth): IdentityPort => ({
   mintCustomToken: (uid) => auth.createCustomToken(uid, { [MINTED_AT_CLAIM]: Date.now() }).catch(unavailable),
 
   async revokeSessions(uid) {
-    // Firebase rounds a revocation down to the second, which spares whatever began within it. So: again in the next.
+    // Firebase rounds a revocation down to the second, sparing sessions begun in it, so revoke again in the next one.
     await auth.revokeRefreshTokens(uid).catch(nullIfMissing);
     await nextSecond();
     await auth.revokeRefreshTokens(uid).catch(nullIfMissing);

@@ -48,11 +48,11 @@ function popupProvider(provider: SocialProvider) {
   return apple;
 }
 
-/** Signing in takes a popup, and so does a provider's user proving who they are. */
+/** Google and Apple need a popup, both to sign in and to reauthenticate. */
 const mayOpenPopup = (user: User | null) => !user || user.providerData.some((data) => data.providerId !== 'password');
 
 export function firebaseAuth({ auth, popups }: Connection): AuthPort {
-  // The SDK tells nobody about a new display name.
+  // The SDK's own listeners do not fire for a new display name.
   const watchers = new Set<() => void>();
 
   async function attempt<Result>(request: () => Promise<Result>): Promise<Result> {
@@ -119,7 +119,7 @@ export function firebaseAuth({ auth, popups }: Connection): AuthPort {
     changePassword: (newPassword) =>
       asUser(async (user) => {
         await updatePassword(user, newPassword);
-        // The change revokes every earlier sign-in, and this session's token may still name its own.
+        // Changing the password revokes every earlier sign-in, which may include this one, so sign in again.
         await provePassword(user, newPassword);
       }),
 

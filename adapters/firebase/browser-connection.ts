@@ -16,7 +16,7 @@ function backgroundPopups(): Popups {
   const instance: unknown = typeof Resolver === 'function' ? Reflect.construct(Resolver, []) : null;
   if (!canInitialize(instance)) return { resolver: Resolver, prepare: () => undefined };
 
-  // The SDK takes a class and constructs it, so this one stands for the instance above.
+  // The SDK takes a class and constructs it, so this constructor returns the instance above.
   function PreparedResolver() {
     return instance;
   }

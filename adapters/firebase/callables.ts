@@ -8,7 +8,7 @@ import { fromAuthError, fromFunctionError } from './errors.ts';
 export function callableBilling({ app, auth, functionsUrl }: Connection): BillingPort {
   const functions = getFunctions(app, functionsUrl ?? CALLABLE_REGION);
 
-  /** The SDK calls as nobody when it cannot refresh the token, and the refusal would pass for the session's end. */
+  /** If it cannot refresh the token, the SDK calls without one, and the refusal would sign the user out. */
   async function haveFreshToken(): Promise<void> {
     await auth.authStateReady();
     await auth.currentUser?.getIdToken().catch((error: unknown) => {

@@ -7,9 +7,9 @@ import type { Project } from '#ports/settings.ts';
 export interface Connection {
   app: FirebaseApp;
   auth: Auth;
-  /** Only a browser has them. */
+  /** Missing outside a browser. */
   popups?: Popups;
-  /** Only a browser has it, given a site key. It may be called again. */
+  /** Present only in a browser with a site key. Safe to call more than once. */
   startAppCheck?: () => Promise<void>;
   /** Where the functions answer, if not in the cloud. */
   functionsUrl?: string;
@@ -18,7 +18,7 @@ export interface Connection {
 
 export interface Popups {
   resolver: PopupRedirectResolver;
-  /** Does ahead of the click what would otherwise stand between it and the popup. */
+  /** Loads the SDK's helper frame before the click, since a popup that opens late is blocked. */
   prepare(auth: Auth): void;
 }
 

@@ -64,7 +64,7 @@ function watchConfirmed<Snapshot extends DocumentSnapshot | QuerySnapshot, T>(
 export function firestoreDocuments({ app, firestoreSettings }: Connection): DocumentStorePort {
   const db = initializeFirestore(app, {
     ...firestoreSettings,
-    // A document is forgotten with its last listener, so nothing of one user waits for the next.
+    // The cache drops a document when its last listener stops, so the next user to sign in cannot see it.
     localCache: memoryLocalCache({ garbageCollector: memoryEagerGarbageCollector() }),
   });
   const reference = (collection: Collection<Fields>, id: string) => doc(db, documentPath(collection, id));

@@ -42,7 +42,7 @@ export async function post(url: string, data: unknown, idToken: string | null): 
 
 type TokenSource = () => Promise<string | null>;
 
-/** A session that has ended calls as nobody, and the server says what that means. */
+/** `null` if the session has ended. The call then goes without a token, and the server may refuse it. */
 export const tokenOrNobody = (getIdToken: TokenSource): Promise<string | null> =>
   getIdToken().catch((error: unknown) => {
     if (hasCode(error, 'auth/user-token-expired', 'auth/user-disabled')) return null;

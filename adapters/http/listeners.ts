@@ -65,7 +65,7 @@ export function sharedListening(url: string, auth: AuthPort, budget: ConnectionB
         watchdog = startWatchdog();
         const report = v.parse(Report, event);
         const listener = report && served[report.index];
-        // Apart from this loop, so that an observer's own error is not taken for a dropped connection.
+        // Delivered outside this loop, so that an observer's own error is not taken for a dropped connection.
         if (listener) queueMicrotask(() => replaced.aborted || deliver(listener, report));
       }
     } finally {

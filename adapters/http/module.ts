@@ -10,7 +10,7 @@ import { ConnectionError, httpBilling, post, tokenOrNobody } from './callables.t
 import { sharedListening, type ConnectionBudget } from './listeners.ts';
 
 export interface HttpClientOptions extends Omit<SessionAuthOptions, 'service'> {
-  /** Of the local server. */
+  /** The local server's origin. */
   origin: string;
   connectionBudget?: ConnectionBudget;
 }

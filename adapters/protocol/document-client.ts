@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { DocumentStorePort } from '#ports/client/document-store.ts';
 import type { Observer, Unsubscribe } from '#ports/client/observer.ts';
-import { creditEntries, requireDocumentId, type Collection, type Fields } from '#ports/collections.ts';
+import { requireDocumentId, type Collection, type Fields } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import { CreditEntry } from '#ports/records/credit-entry.ts';
 import { copyFields } from '#adapters/store-engine/stored-fields.ts';
@@ -72,7 +72,7 @@ export function documentClient(channel: DocumentChannel): DocumentStorePort {
         observer,
       ),
     watchEntries(uid, { types, limit }, observer) {
-      creditEntries(uid);
+      requireDocumentId(uid);
       return watch({ operation: 'latestEntries', uid, types, limit }, v.parser(Entries), observer);
     },
   };

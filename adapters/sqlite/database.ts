@@ -38,7 +38,7 @@ export function atomically<Result>(database: DatabaseSync, work: () => Result): 
   }
 }
 
-function schemaVersion(database: DatabaseSync): number {
+function requireKnownVersion(database: DatabaseSync): number {
   const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
   if (version > MIGRATIONS.length) {
     throw new Error(`it has schema version ${version}, and this program knows up to ${MIGRATIONS.length}`);
@@ -50,14 +50,14 @@ function schemaVersion(database: DatabaseSync): number {
 }
 
 function prepare(database: DatabaseSync): void {
-  // Before the first write, so that a file which is not ours stays as it is.
-  schemaVersion(database);
+  // Checked before the first write, so that a file which is not ours stays as it is.
+  requireKnownVersion(database);
   // FULL: a commit is on the disk before anyone is told of it.
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
   // About 40 MB each, so that the pages of busy accounts are neither read nor copied over and over.
   database.exec('PRAGMA cache_size = 10000; PRAGMA wal_autocheckpoint = 10000');
   atomically(database, () => {
-    for (const step of MIGRATIONS.slice(schemaVersion(database))) database.exec(step);
+    for (const step of MIGRATIONS.slice(requireKnownVersion(database))) database.exec(step);
     database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });
 }

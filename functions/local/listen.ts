@@ -21,7 +21,8 @@ const Listening = v.strictObject(
 /** Answers several document reads, and then their changes, as one stream of server-sent events. */
 export async function listen(context: Context, documents: ClientDocuments, stopping: AbortSignal): Promise<Response> {
   const idToken = bearerToken(context);
-  await documents.actorOf(idToken);
+  const refuseEndedSession = () => documents.actorOf(idToken);
+  await refuseEndedSession();
   const { requests, hold } = parseRequest(Listening, await readData(context));
 
   const unanswered = new Set(requests.keys());
@@ -48,7 +49,7 @@ export async function listen(context: Context, documents: ClientDocuments, stopp
 
     const heartbeat = setInterval(() => {
       send(':');
-      documents.actorOf(idToken).catch(end);
+      refuseEndedSession().catch(end);
     }, HEARTBEAT_MS);
     stopping.addEventListener('abort', end);
     cleanUps.push(

@@ -21,7 +21,7 @@ function inFirebaseCache(): string[] {
     .map((name) => join(cache, name));
 }
 
-/** The gcloud SDK's, else the newest that the Firebase CLI has downloaded. Without Java, none is of use. */
+/** The Firestore emulator's jar: gcloud's, else the newest that the Firebase CLI has downloaded. It needs Java. */
 export const findFirestoreJar = (): string | undefined =>
   findOnPath('java') && [...inGcloudSdk(), ...inFirebaseCache()].find((file) => existsSync(file));
 

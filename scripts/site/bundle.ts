@@ -3,7 +3,7 @@ import type { Rolldown } from 'vite';
 type Output = Rolldown.RolldownOutput['output'];
 type Chunk = Rolldown.OutputChunk;
 
-/** Answers what a page needs from the files that Vite wrote. */
+/** Looks up a page's scripts and CSS among the files that Vite wrote. */
 export function readBundle(output: Output) {
   const chunks = output.filter((file) => file.type === 'chunk');
   const assets = output.filter((file) => file.type === 'asset');

@@ -48,7 +48,7 @@ async function writeSubset(file: string, { source, characters, variationAxes }: 
   await rename(`${file}.${process.pid}`, file);
 }
 
-/** Cuts the faces that are not cut yet, and gives their folder. */
+/** Subsets the fonts that have no subset yet, and returns their folder. */
 export async function cutFonts(): Promise<string> {
   const dir = join(CACHE_DIR, 'fonts', hash('sha256', JSON.stringify([FACES, OPTIONS])).slice(0, 12));
   await mkdir(dir, { recursive: true });

@@ -48,7 +48,7 @@ export function actionCodes({ shelves, directory, mail, clock, ids, config }: Si
       });
     },
 
-    ownerOf(mode: Mode, code: string): User {
+    requireOwner(mode: Mode, code: string): User {
       const found = codes.get(ids.digest(code));
       const user = found?.mode === mode && directory.byUid(found.uid);
       if (!user) throw new AppError('auth/invalid-action-code', 'This link is not valid, or has been used.');

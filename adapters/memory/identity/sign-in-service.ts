@@ -126,7 +126,7 @@ export function signInService(ports: SignInPorts, passwordCost: number): { call:
     },
 
     verifyEmail({ code }) {
-      directory.save({ ...codes.ownerOf('verifyEmail', code), emailVerified: true });
+      directory.save({ ...codes.requireOwner('verifyEmail', code), emailVerified: true });
       codes.use(code);
       return null;
     },
@@ -139,12 +139,13 @@ export function signInService(ports: SignInPorts, passwordCost: number): { call:
       return null;
     },
 
-    checkResetCode: ({ code }) => codes.ownerOf('resetPassword', code).email,
+    checkResetCode: ({ code }) => codes.requireOwner('resetPassword', code).email,
 
     async resetPassword({ code, password }) {
-      codes.ownerOf('resetPassword', code);
+      // A bad code is refused before the slow hash. It is checked again after, since it may have been used meanwhile.
+      codes.requireOwner('resetPassword', code);
       const passwordHash = await hashPassword(password, passwordCost);
-      replacePassword({ ...codes.ownerOf('resetPassword', code), emailVerified: true }, passwordHash);
+      replacePassword({ ...codes.requireOwner('resetPassword', code), emailVerified: true }, passwordHash);
       return null;
     },
 

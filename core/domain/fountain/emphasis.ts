@@ -7,7 +7,7 @@ interface Span {
 
 type Style = Exclude<keyof Span, 'text'>;
 
-/** Text, or a run of marks. A run's `text` is what is left of it unpaired, and prints. */
+/** Text, or a run of marks. A run's `text` holds the marks that found no partner, which are printed. */
 interface Token {
   text: string;
   closes: Style[];
@@ -45,7 +45,7 @@ function pairMarks(text: string): Token[] {
       openUnderscores = [];
     } else if (found.startsWith('*') || found === '_') {
       const open = found === '_' ? openUnderscores : openStars;
-      // Marks hug their words, so that "dial *69 or *70" is not emphasis.
+      // A mark must touch the word that it opens or closes, so that "dial *69 or *70" is not emphasis.
       if (text.charAt(index - 1).trim()) close(token, open);
       if (token.text && text.charAt(index + found.length).trim()) open.push(token);
     }

@@ -19,7 +19,7 @@ export function parseFountain(source: string): ScriptElement[] {
   const elements = readBody(body);
   if (fields.length > 0) elements.unshift({ type: 'title-page', fields, line: 0 });
   for (const { line, text } of notes) elements.push({ type: 'note', text: text.trim(), line });
-  // Two runs that are each in order already, which the sort merges in one pass.
+  // The elements and the notes are each in order already, so the sort only merges them, in one pass.
   return elements.sort((a, b) => a.line - b.line);
 }
 

@@ -4,7 +4,7 @@ export interface SourceLine {
   text: string;
 }
 
-/** Gives every line ending, accent and byte order mark one spelling. */
+/** Normalizes line endings and accents, and drops byte order marks. */
 export const normalizeText = (text: string): string =>
   text
     .replaceAll('\uFEFF', '')
