@@ -30,6 +30,7 @@ describe('gives the text of a clean file', () => {
     ['windows-1251', 'ОЛЬГА\nПочему ты не пришел?\n'],
     ['windows-1252', 'ZOË\nOù est le café ? Je ne sais pas, mais elle est déjà partie avec les clés de la maison.\n'],
     ['utf-8', 'ZOË\n'],
+    ['utf-8', 'He said that the thing in the night is the thing that’s in the end.\n'],
   ])('from %s: %j', async (encoding, text) => {
     const alphabet = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
     const content = encoding === 'utf-8' ? text : Uint8Array.from(text, (letter) => alphabet.indexOf(letter));

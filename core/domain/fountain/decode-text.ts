@@ -1,4 +1,4 @@
-import { detect } from 'chardet';
+import { analyse } from 'chardet';
 
 export interface DecodedText {
   text: string;
@@ -9,10 +9,15 @@ export interface DecodedText {
 // oxlint-disable-next-line no-control-regex -- these are what tells a binary file from text
 const CONTROL_CHARACTER = /[\0-\x08\x0e-\x19\x1c-\x1f]/;
 
+/** chardet's score for valid UTF-8 with one to three characters beyond ASCII. Fluent English scores higher as Latin-1. */
+const VALID_UTF_8 = 80;
+
 /** Reads text in whichever encoding a writer's editor saved it. `null` means binary data or an unreadable encoding. */
 export function decodeText(bytes: Uint8Array): DecodedText | null {
+  const guesses = analyse(bytes);
+  const best = guesses.find(({ name, confidence }) => name === 'UTF-8' && confidence >= VALID_UTF_8) ?? guesses[0];
   try {
-    const decoder = new TextDecoder(detect(bytes) ?? undefined);
+    const decoder = new TextDecoder(best?.name);
     const text = decoder.decode(bytes);
     return CONTROL_CHARACTER.test(text) ? null : { text, encoding: decoder.encoding };
   } catch (error) {
