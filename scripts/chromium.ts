@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type LaunchOptions } from '@playwright/test';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** Chromium without its window's own pages, which the full browser draws again for every test. */
+export const HEADLESS_SHELL = 'chromium-headless-shell';
+
+const NAMES = [HEADLESS_SHELL, 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 export const findOnPath = (name: string): string | undefined =>
   (process.env.PATH ?? '')
@@ -30,6 +33,8 @@ export const chromiumLaunchOptions = (): LaunchOptions => ({
     '--disable-sync',
     '--disable-quic',
     '--no-first-run',
+    // The headless shell would round letters' widths to whole pixels, which the full browser does not.
+    '--font-render-hinting=none',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
   ],
 });

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { findChromium } from '../chromium.ts';
+import { findChromium, HEADLESS_SHELL } from '../chromium.ts';
 import { succeeds } from './runners.ts';
 
 const isRootOnDebian = () =>
@@ -13,7 +13,7 @@ export async function installChromiumIfMissing(): Promise<void> {
   console.log('Installing Chromium.');
   if (isRootOnDebian()) {
     await succeeds('apt-get', ['update', '-q']);
-    await succeeds('apt-get', ['install', '-qy', 'chromium'], { DEBIAN_FRONTEND: 'noninteractive' });
+    await succeeds('apt-get', ['install', '-qy', HEADLESS_SHELL], { DEBIAN_FRONTEND: 'noninteractive' });
   } else {
     await succeeds('playwright', ['install', '--no-shell', 'chromium']);
   }
