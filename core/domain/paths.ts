@@ -30,6 +30,7 @@ export const paths = {
   currentPlan: '/profile/subscriptions',
   usage: '/profile/usage',
   billing: '/profile/billing',
+  payRenewal: '/profile/pay',
   creditHistory: '/profile/credit-history',
   settings: '/profile/settings',
 } as const;

@@ -1,5 +1,21 @@
 import type { Invoice } from '../callables.ts';
 import type { BillingCycle, PricingId } from '../records/account.ts';
+import type {
+  BillingChanges,
+  Card,
+  Dispute,
+  Hold,
+  NewPromotion,
+  NextCharge,
+  Oddity,
+  OpenRenewal,
+  PaidPeriod,
+  Payment,
+  Promotion,
+  ProviderCustomer,
+} from './provider-records.ts';
+
+// What is optional here may be left out by an adapter, and the server then does without it. Ours give all of it.
 
 /** One thing on sale. The provider finds its price by `lookupKey`. */
 export interface Offer {
@@ -33,14 +49,24 @@ export interface ProviderSubscription {
   cancelAt: Date | null;
   /** The checkout that sold it, with the renewal terms if the buyer accepted them there. */
   checkout: { sessionId: string; consent: { wording: string; acceptedAt: Date } | null } | null;
+  /** When the pending cancellation was asked for. */
+  cancelRequestedAt?: Date | null;
+  endedAt?: Date | null;
+  /** Oldest first, for an ended subscription too. A trial given in the dashboard counts as paid for. */
+  paidPeriods?: PaidPeriod[];
+  /** `amountCents` is the list price of the present cycle. This follows discounts, quantity and a scheduled switch. */
+  nextCharge?: NextCharge | null;
+  openRenewal?: OpenRenewal | null;
+  hold?: Hold | null;
+  oddities?: Oddity[];
 }
 
-/** A pack whose payment has succeeded. */
+/** A pack whose payment has succeeded, or that a promotion code made free. */
 export interface PaidPack {
   sessionId: string;
   amountCents: number;
   refundedCents: number;
-  disputes: { id: string; amountCents: number; status: 'open' | 'won' | 'lost' }[];
+  disputes: Dispute[];
 }
 
 /** The provider's present state of one customer. Lists are complete and oldest first. */
@@ -49,6 +75,21 @@ export interface BillingSnapshot {
   customerDeleted: boolean;
   subscriptions: ProviderSubscription[];
   packs: PaidPack[];
+  payments?: Payment[];
+  /** The provider's own time. */
+  asOf?: Date;
+  /** Comes off the next invoices. Negative if the customer owes it. */
+  creditBalanceCents?: number;
+}
+
+/** How a checkout sells. Without `offer`, the provider's own list price applies. */
+export interface SaleTerms {
+  /** Exactly this price is charged, whatever other prices the provider holds. */
+  offer?: Offer;
+  /** Without one, the buyer can type a code. One that this sale cannot use is `invalid-argument`. */
+  promotionId?: string | null;
+  /** Asks for the billing address and a tax id, and adds tax. */
+  tax?: boolean;
 }
 
 /**
@@ -65,18 +106,22 @@ export interface PaymentsPort {
   fetchBilling(customerId: string): Promise<BillingSnapshot>;
 
   /** An embedded form that cannot be paid until `consentWording` is ticked. */
-  openSubscriptionCheckout(checkout: {
-    customerId: string;
-    pricingId: PricingId;
-    consentWording: string;
-    returnUrl: string;
-  }): Promise<{ sessionId: string; clientSecret: string }>;
+  openSubscriptionCheckout(
+    checkout: {
+      customerId: string;
+      pricingId: PricingId;
+      consentWording: string;
+      returnUrl: string;
+    } & SaleTerms,
+  ): Promise<{ sessionId: string; clientSecret: string }>;
   /** A page on the provider's site. */
-  openPackCheckout(checkout: {
-    customerId: string;
-    successUrl: string;
-    cancelUrl: string;
-  }): Promise<{ sessionId: string; url: string }>;
+  openPackCheckout(
+    checkout: {
+      customerId: string;
+      successUrl: string;
+      cancelUrl: string;
+    } & SaleTerms,
+  ): Promise<{ sessionId: string; url: string }>;
   /** Session ids of both kinds, newest first. */
   listOpenCheckouts(customerId: string): Promise<string[]>;
   /** Does nothing to a checkout that is no longer open. */
@@ -87,17 +132,20 @@ export interface PaymentsPort {
   cancelAtPeriodEnd(subscriptionId: string): Promise<void>;
   /** Undoes a pending cancellation, made here or in the portal. */
   renew(subscriptionId: string): Promise<void>;
-  /** Refunds every payment of the subscription, and then ends it. */
+  /** Refunds every payment of the subscription that can be refunded, and then ends it. */
   refundAndEnd(subscriptionId: string): Promise<void>;
   /** Voids the unpaid invoices and ends the subscription, unless it has been paid beyond `paidThrough` meanwhile. */
   endIfUnpaid(subscriptionId: string, paidThrough: Date): Promise<void>;
 
   /** In cents: what `switchToAnnual` charges when given the same `quotedAt`. */
-  quoteAnnual(subscriptionId: string, quotedAt: Date): Promise<number>;
-  /** Starts a paid year now. A declined card changes nothing and is `permission-denied`. */
-  switchToAnnual(subscriptionId: string, quotedAt: Date): Promise<void>;
+  quoteAnnual(subscriptionId: string, quotedAt: Date, offer?: Offer): Promise<number>;
+  /**
+   * Starts a paid year now. A declined card changes nothing and is `permission-denied`. If the bank wants 3D Secure,
+   * nothing changes until the payment is confirmed at `confirmUrl`, which has to happen within 23 hours.
+   */
+  switchToAnnual(subscriptionId: string, quotedAt: Date, offer?: Offer): Promise<{ confirmUrl: string } | void>;
   /** Sets the cycle that follows the paid year. `annual` calls a scheduled switch off. */
-  setNextCycle(subscriptionId: string, cycle: BillingCycle): Promise<void>;
+  setNextCycle(subscriptionId: string, cycle: BillingCycle, offer?: Offer): Promise<void>;
 
   /** Newest first, without drafts. */
   listInvoices(customerId: string, limit: number): Promise<Invoice[]>;
@@ -106,6 +154,44 @@ export interface PaymentsPort {
 
   /** Whose billing a webhook is about, or `null` if nobody's. A bad or stale signature is `invalid-argument`. */
   readWebhook(rawBody: string, signature: string): Promise<{ customerId: string } | null>;
+
+  /** What a renewal in the other cycle would charge, at this offer's price and with the subscription's discounts. */
+  quoteRenewal?(subscriptionId: string, offer: Offer): Promise<NextCharge>;
+  /** Ends the subscription at once and voids its unpaid invoices. Nothing is refunded. */
+  endNow?(subscriptionId: string): Promise<void>;
+  /** Brings the payment's refunds up to `totalCents`, so a repeat refunds nothing. `refused` if the provider will not. */
+  refundUpTo?(paymentId: string, totalCents: number): Promise<'refunded' | 'refused'>;
+  /** Tries the customer's newest card on the open renewal. A decline is no error: the next snapshot shows the result. */
+  payWithNewestCard?(subscriptionId: string): Promise<void>;
+  /** The card that the next renewal will be charged to, or else the customer's own. */
+  findCard?(customerId: string): Promise<Card | null>;
+
+  /** Whose billing has changed since the cursor, whether or not a webhook said so. A change may be reported twice. */
+  listChanges?(cursor: string | null): Promise<BillingChanges>;
+  /** `null` if it is unknown or deleted. */
+  findCustomer?(customerId: string): Promise<ProviderCustomer | null>;
+  /** The customers created for this user and not deleted, oldest first. One under a minute old can be missing. */
+  findCustomersOf?(uid: string): Promise<string[]>;
+  /** A page of the customers that are not deleted, newest first. An empty page is the end. */
+  listCustomers?(after: string | null): Promise<ProviderCustomer[]>;
+  /** A page of everyone's payments, newest first, with the cursor of the next. */
+  listPayments?(after: string | null): Promise<{ payments: PaymentSummary[]; next: string | null }>;
+
+  /** A code that another redeemable promotion has is `invalid-argument`. */
+  createPromotion?(promotion: NewPromotion): Promise<Promotion>;
+  /** Newest first. With a code, only those that have it, in any case. */
+  listPromotions?(code?: string): Promise<Promotion[]>;
+  /** Nobody can redeem it afterwards. Discounts that it has given go on. */
+  endPromotion?(promotionId: string): Promise<void>;
 }
+
+export type PaymentSummary = Pick<
+  Payment,
+  'id' | 'customerId' | 'paidAt' | 'amountCents' | 'currency' | 'refundedCents'
+> & {
+  disputed: boolean;
+};
+
+export type CompletePaymentsPort = Required<PaymentsPort>;
 
 export const WEBHOOK_SIGNATURE_HEADER = 'stripe-signature';
