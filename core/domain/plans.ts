@@ -26,31 +26,54 @@ export const planOf = (cycle: BillingCycle) => PLANS[pricingIdOf(cycle)];
 
 export const isPricingId = (id: string): id is PricingId => Object.hasOwn(PLANS, id);
 
-/** Everything on sale, as a payment provider has to know it. */
-export function catalogue(suiteName: string): Offer[] {
-  const pro = (cycle: BillingCycle): Offer => ({
-    lookupKey: pricingIdOf(cycle),
-    productName: `${suiteName} Pro`,
-    amountCents: planOf(cycle).amountCents,
-    currency: CURRENCY,
-    cycle,
-  });
-  const pack: Offer = {
-    lookupKey: 'credit-pack',
-    productName: `${PACK_CREDITS} add-on credits`,
-    amountCents: PACK_AMOUNT_CENTS,
-    currency: CURRENCY,
-    cycle: null,
-  };
-  return [pro('monthly'), pro('annual'), pack];
+/** One thing on sale at today's price, as a payment provider has to know it. */
+export function offerFor(lookupKey: Offer['lookupKey'], suiteName: string): Offer {
+  if (lookupKey === 'credit-pack') {
+    const productName = `${PACK_CREDITS} add-on credits`;
+    return { lookupKey, productName, amountCents: PACK_AMOUNT_CENTS, currency: CURRENCY, cycle: null };
+  }
+  const { amountCents, cycle } = PLANS[lookupKey];
+  return { lookupKey, productName: `${suiteName} Pro`, amountCents, currency: CURRENCY, cycle };
+}
+
+/** Everything on sale. */
+export const catalogue = (suiteName: string): Offer[] =>
+  [...Object.keys(PLANS).filter(isPricingId), 'credit-pack' as const].map((key) => offerFor(key, suiteName));
+
+export interface PriceTerms {
+  /** What every renewal charges, before tax. Without it: the list price, and a code typed at checkout may lower it. */
+  amountCents?: number;
+  /** A lower price for the first payments. */
+  introductory?: { amountCents: number; payments: number };
+  taxAdded?: boolean;
 }
 
 /** What a subscriber agrees to. It is stored with each consent, so it can change without rewriting the past. */
-export function consentWording(pricingId: PricingId): string {
+export function consentWording(pricingId: PricingId, terms: PriceTerms = {}): string {
   const { name, amountCents, interval } = PLANS[pricingId];
+  const { introductory } = terms;
+  const regular = `${formatMoney(terms.amountCents ?? amountCents, CURRENCY)} every ${interval}`;
+  const clauses = [
+    introductory
+      ? `${name} renews automatically at ${introductoryPrice(introductory, interval)} and then ${regular}`
+      : `${name} renews automatically at ${regular}`,
+    terms.amountCents === undefined && 'less any discount for as long as it lasts',
+    terms.taxAdded && 'plus any tax',
+    'charged to my payment method',
+  ];
   return (
-    `I agree that ${name} renews automatically at ${formatMoney(amountCents, CURRENCY)} every ${interval}, ` +
-    'charged to my payment method, until I cancel. I can cancel online at any time under Current Plan in my ' +
-    'profile, and keep Pro until the end of the period I have paid for.'
+    `I agree that ${clauses.filter(Boolean).join(', ')}, until I cancel. I can cancel online at any time under ` +
+    'Current Plan in my profile, and keep Pro until the end of the period I have paid for.'
   );
+}
+
+/** Such as "$5.00 for the first month" or "$5.00 a month for the first 3 months". */
+export function introductoryPrice(
+  { amountCents, payments }: NonNullable<PriceTerms['introductory']>,
+  interval: string,
+): string {
+  const price = formatMoney(amountCents, CURRENCY);
+  return payments === 1
+    ? `${price} for the first ${interval}`
+    : `${price} a ${interval} for the first ${payments} ${interval}s`;
 }

@@ -12,6 +12,8 @@ export interface ServerConfig {
   origins: readonly [string, ...string[]];
   /** With `null`, nobody can release a credit. */
   gatewaySecret: string | null;
+  /** Whether new sales add tax. Off unless set. */
+  tax?: boolean;
 }
 
 /** What the server's use cases pick from. */
