@@ -43,8 +43,14 @@ export const Invoice = v.object({
   /** `paid`, `open`, `void`, `uncollectible`, or another of the provider's words. */
   status: v.string(),
   invoicePdfUrl: v.nullable(v.string()),
+  /** In cents: what the invoice asks for, whether or not it has been paid. */
+  amountDue: v.optional(Count),
+  /** The provider's page on which an open invoice is paid. It expires, so do not keep it. */
+  payUrl: v.nullish(v.string()),
 });
 export type Invoice = v.InferOutput<typeof Invoice>;
+
+const Card = v.object({ brand: v.string(), last4: v.string(), expiryMonth: Count, expiryYear: Count });
 
 export const SubscriptionOverview = v.object({
   subscriptions: v.array(SubscriptionListing),
@@ -58,13 +64,15 @@ export const SubscriptionOverview = v.object({
 export type SubscriptionOverview = v.InferOutput<typeof SubscriptionOverview>;
 
 export const SwitchQuote = v.object({
-  /** Charged on confirming: the year less the unused part of the month, or nothing. */
+  /** Charged on confirming: the year less the unused part of the month, with any tax, or nothing. */
   amountDueCents: Count,
+  /** Whether tax is in `amountDueCents`, and will be added to the renewals. */
+  taxAdded: v.optional(v.boolean()),
   currency: v.string(),
   startsAt: Timestamp,
   /** The renewal terms that confirming agrees to. */
   consentWording: v.string(),
-  /** Pass these two to `switchPlan`, which then charges exactly the amount quoted. */
+  /** Pass these two to `switchPlan`, and the amount and the wording as `shown`: it then charges that or refuses. */
   subscriptionId: v.string(),
   quotedAt: Timestamp,
 });
@@ -109,11 +117,21 @@ const table = {
   reactivateUserSubscription: forUser('billing', payload({ subscriptionId: Id }), Done),
   /** Asking for `pro-annual` while a switch to monthly is scheduled calls that switch off. */
   previewPlanSwitch: forUser('billing', payload({ pricingId: PricingId }), SwitchQuote),
-  switchPlan: forUser('billing', payload({ pricingId: PricingId, subscriptionId: Id, quotedAt: Timestamp }), Done),
+  /** With a `confirmUrl`, `success` is false: the switch happens once the payment is confirmed there (3D Secure). */
+  switchPlan: forUser(
+    'billing',
+    payload({
+      pricingId: PricingId,
+      subscriptionId: Id,
+      quotedAt: Timestamp,
+      shown: v.nullish(payload({ amountDueCents: Count, consentWording: v.string() })),
+    }),
+    v.object({ ...Done.entries, confirmUrl: v.optional(v.string()) }),
+  ),
   getUserInvoices: forUser(
     'billing',
     v.nullish(payload({ limit: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(100))) })),
-    v.object({ invoices: v.array(Invoice) }),
+    v.object({ invoices: v.array(Invoice), card: v.nullish(Card) }),
   ),
   getReceiptForSessionId: forUser(
     'billing',

@@ -6,6 +6,7 @@ import { entryIds } from '../../domain/ledger/decision.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import type { User } from '../caller.ts';
 import { countCall } from '../rate-limit.ts';
+import { completePayments } from './complete-payments.ts';
 
 type Ports = Pick<ServerPorts, 'store' | 'payments' | 'clock'>;
 
@@ -15,11 +16,15 @@ export const listInvoices =
   (ports: Ports) =>
   async ({ uid }: User, input: CallableInput<'getUserInvoices'>) => {
     const { customerIds } = await readBookkeeping(ports.store, uid);
-    if (customerIds.length === 0) return { invoices: [] };
+    const newestCustomerId = customerIds.at(-1);
+    if (!newestCustomerId) return { invoices: [], card: null };
     await countCall(ports)(uid, 'readBilling');
     const limit = input?.limit ?? DEFAULT_INVOICE_LIMIT;
-    const lists = await Promise.all(customerIds.toReversed().map((id) => ports.payments.listInvoices(id, limit)));
-    return { invoices: lists.flat().slice(0, limit) };
+    const [card, lists] = await Promise.all([
+      completePayments(ports.payments).findCard(newestCustomerId),
+      Promise.all(customerIds.toReversed().map((id) => ports.payments.listInvoices(id, limit))),
+    ]);
+    return { invoices: lists.flat().slice(0, limit), card };
   };
 
 /** Receipt links expire, so each is fetched when it is wanted. */
