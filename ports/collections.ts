@@ -2,7 +2,15 @@ import * as v from 'valibot';
 import { AppError } from './errors.ts';
 import { AuthAttempt, MailingListEntry, UserProfile } from './records/client-documents.ts';
 import { CreditEntry } from './records/credit-entry.ts';
-import { Bookkeeping, Consent, CustomerLink, QueuedMail, RateWindows, TrialClaim } from './records/server-documents.ts';
+import {
+  BillingReport,
+  Bookkeeping,
+  Consent,
+  CustomerLink,
+  QueuedMail,
+  RateWindows,
+  TrialClaim,
+} from './records/server-documents.ts';
 import { SubscriptionDocument } from './records/user-subscription.ts';
 
 /** A document's fields: JSON values and dates, never `undefined`. */
@@ -45,6 +53,7 @@ export const creditEntries = (uid: string) =>
   collection(`${documentPath({ path: 'credit_history' }, uid)}/entries`, CreditEntry);
 
 export const bookkeeping = collection('bookkeeping', Bookkeeping);
+export const billingReports = collection('billing_reports', BillingReport);
 export const customers = collection('customers', CustomerLink);
 export const trialClaims = collection('trial_claims', TrialClaim);
 export const consents = collection('consents', Consent);

@@ -32,6 +32,12 @@ export function remindersFor({ allowance, trialEndsAt, subscription }: Account, 
   return [years, years + 1].filter((year) => year > 0).map((year) => anniversary(subscription, year));
 }
 
+/** Whether the account may be wrong until the provider is asked. If not, time alone can bring it up to date. */
+export function needsProvider({ subscription, lapsedPro, allowance }: Account, now: Date): boolean {
+  if (lapsedPro?.unconfirmed || addMonths(allowance.anchor, allowance.month) > now) return true;
+  return subscription !== null && now >= earliest(subscription.paidThrough, subscription.cancelAt);
+}
+
 /** The next moment at which time alone changes the account or causes a mail. */
 export function nextAppointment(account: Account, now: Date): Date {
   const { allowance, trialEndsAt, subscription } = account;

@@ -27,6 +27,16 @@ const Allowance = v.object({
 });
 export type Allowance = v.InferOutput<typeof Allowance>;
 
+/** What the next renewal will charge, after discounts and before tax. */
+export const NextCharge = v.object({ amountCents: Count, taxAdded: v.boolean() });
+
+/** A subscription that grants nothing because it is unpaid, but has not ended and can still be cancelled. */
+export const OnHold = v.object({
+  subscriptionId: v.string(),
+  reason: v.picklist(['paused', 'invoices', 'trial', 'written-off', 'unknown']),
+});
+export type OnHold = v.InferOutput<typeof OnHold>;
+
 /** Our copy of the one provider subscription that grants credits. */
 const Subscription = v.object({
   id: v.string(),
@@ -41,6 +51,9 @@ const Subscription = v.object({
   periodEnd: Timestamp,
   paidThrough: Timestamp,
   cancelAt: v.nullable(Timestamp),
+  nextCharge: v.nullish(NextCharge, null),
+  /** The renewal that has been tried and is not paid. */
+  openRenewal: v.nullish(v.object({ amountCents: Count, needsConfirmation: v.boolean() }), null),
 });
 export type Subscription = v.InferOutput<typeof Subscription>;
 
@@ -75,7 +88,15 @@ export const Account = v.object({
   trialEndsAt: v.nullable(Timestamp),
   subscription: v.nullable(Subscription),
   /** The last Pro allowance, in case its subscription turns out not to have ended. */
-  lapsedPro: v.nullable(v.object({ subscriptionId: v.string(), allowance: Allowance })),
+  lapsedPro: v.nullable(
+    v.object({
+      subscriptionId: v.string(),
+      allowance: Allowance,
+      /** The subscription as it last was, until the provider confirms that it has ended or is on hold. */
+      unconfirmed: v.nullish(Subscription, null),
+    }),
+  ),
+  onHold: v.nullish(OnHold, null),
   /** Counts the subscription's changes, to name their entries. */
   subscriptionChanges: Count,
   /** By checkout session id. */

@@ -12,9 +12,29 @@ export const Bookkeeping = v.object({
   customerIds: v.array(v.string()),
   /** Second subscriptions that are owed a refund and a cancellation. */
   duplicateIds: v.array(v.string()),
+  /** Subscriptions that have been checked for time paid twice, which is done once, when they end. */
+  settledIds: v.optional(v.array(v.string()), () => []),
+  /** What each payment's refunds should come to, and whether the provider has been asked. */
+  refunds: v.optional(v.array(v.object({ paymentId: v.string(), totalCents: Count, asked: v.boolean() })), () => []),
+  /** Each blocks purchases until the operator lifts it. */
+  lostDisputeIds: v.optional(v.array(v.string()), () => []),
+  liftedDisputeIds: v.optional(v.array(v.string()), () => []),
   deletion: v.nullable(v.object({ requestedAt: Timestamp, finishedAt: v.nullable(Timestamp) })),
 });
 export type Bookkeeping = v.InferOutput<typeof Bookkeeping>;
+
+const ReportItem = v.object({
+  kind: v.string(),
+  /** The provider's id of the subscription, payment, dispute, checkout or customer. */
+  subjectId: v.string(),
+  text: v.string(),
+  since: Timestamp,
+});
+export type ReportItem = v.InferOutput<typeof ReportItem>;
+
+/** `billing_reports/{uid}`: what the operator should look at. It exists only while it has items. */
+export const BillingReport = v.object({ uid: v.string(), items: v.array(ReportItem) });
+export type BillingReport = v.InferOutput<typeof BillingReport>;
 
 /** `customers/{customerId}`: whose billing a webhook is about. */
 export const CustomerLink = v.object({ uid: v.string() });

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { Timestamp } from '../timestamp.ts';
-import { Account, BillingCycle, Count } from './account.ts';
+import { Account, BillingCycle, Count, NextCharge, OnHold } from './account.ts';
 
 /** The plan as clients see it. Every field is derived from the account. */
 export const UserSubscription = v.object({
@@ -11,7 +11,7 @@ export const UserSubscription = v.object({
   billingCycle: BillingCycle,
   /** Set while a switch waits for the period to end. */
   nextBillingCycle: v.nullable(BillingCycle),
-  /** In cents. */
+  /** The list price, in cents. */
   amount: Count,
   currency: v.optional(v.string(), 'usd'),
   currentPeriodStart: Timestamp,
@@ -23,6 +23,15 @@ export const UserSubscription = v.object({
   trialAvailable: v.boolean(),
   /** Set while `past_due`. */
   graceEndsAt: v.nullable(Timestamp),
+  /** `null` if nothing will be charged, or the provider has not said. */
+  nextCharge: v.nullish(NextCharge, null),
+  /** Whether the unpaid renewal waits for 3D Secure, and was not declined. */
+  renewalNeedsConfirmation: v.optional(v.boolean(), false),
+  /** What the unpaid renewal costs, with tax. */
+  amountDueCents: v.nullish(Count, null),
+  /** When plan credits next arrive. `null` while they wait only for a payment. */
+  nextRefillAt: v.nullish(Timestamp, null),
+  onHold: v.nullish(OnHold, null),
   stripeCustomerId: v.nullable(v.string()),
   stripeSubscriptionId: v.nullable(v.string()),
   credits: v.object({

@@ -20,6 +20,7 @@ export const blankAccount = (uid: string, now: Date): Account => ({
   trialEndsAt: null,
   subscription: null,
   lapsedPro: null,
+  onHold: null,
   subscriptionChanges: 0,
   packs: {},
   activity: NO_ACTIVITY,

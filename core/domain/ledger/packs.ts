@@ -14,7 +14,7 @@ function record(decision: Decision, pack: PaidPack, changes: Partial<Pack>, post
   return amend(post(decision, { metadata: { pack: pack.sessionId }, ...posting }), { packs });
 }
 
-const creditsWorth = (cents: number, pack: PaidPack): number =>
+export const creditsWorth = (cents: number, pack: PaidPack): number =>
   cents === 0 ? 0 : Math.min(PACK_CREDITS, Math.round((PACK_CREDITS * cents) / pack.amountCents));
 
 /** Never more than the user still has, and never more of a pack than it held. */

@@ -12,8 +12,25 @@ export interface Review {
 }
 
 function runningCopy({ status, paidThrough, checkout, ...terms }: ProviderSubscription) {
+  const { id, cycle, nextCycle, amountCents, currency, startedAt, periodStart, periodEnd, cancelAt } = terms;
   if (status === 'ended' || status === 'incomplete' || paidThrough === null) return [];
-  const subscription: Subscription = { ...terms, paidThrough, paymentFailed: status === 'past_due' };
+  const subscription: Subscription = {
+    id,
+    cycle,
+    nextCycle,
+    amountCents,
+    currency,
+    startedAt,
+    periodStart,
+    periodEnd,
+    cancelAt,
+    paidThrough,
+    paymentFailed: status === 'past_due',
+    nextCharge: terms.nextCharge ?? null,
+    openRenewal: terms.openRenewal
+      ? { amountCents: terms.openRenewal.amountCents, needsConfirmation: terms.openRenewal.needsConfirmation }
+      : null,
+  };
   return [{ subscription, checkoutSessionId: checkout?.sessionId ?? null }];
 }
 

@@ -20,7 +20,15 @@ export function creditSummaryOf(account: Account): CreditSummary {
 
 const statusOf = ({ paymentFailed }: Subscription) => (paymentFailed ? 'past_due' : 'active');
 
-export function userSubscriptionOf(account: Account): UserSubscription {
+/** `null` if the refill's day has come and only its payment is missing. */
+export function nextRefillOf(account: Account, now?: Date): Date | null {
+  const { subscription } = account;
+  const refillAt = creditSummaryOf(account).nextResetDate;
+  if (!subscription || refillAt < subscription.paidThrough) return refillAt;
+  return refillAt <= (now ?? subscription.periodStart) ? null : refillAt;
+}
+
+export function userSubscriptionOf(account: Account, now?: Date): UserSubscription {
   const { allowance, subscription } = account;
   const { planCredits, nextResetDate, ...balances } = creditSummaryOf(account);
   const trialEndsAt = trialEnd(account);
@@ -38,6 +46,11 @@ export function userSubscriptionOf(account: Account): UserSubscription {
     trialEndsAt,
     trialAvailable: account.trialEndsAt === null,
     graceEndsAt: null,
+    nextCharge: null,
+    renewalNeedsConfirmation: false,
+    amountDueCents: null,
+    nextRefillAt: nextRefillOf(account, now),
+    onHold: account.onHold,
     stripeCustomerId: account.customerId,
     stripeSubscriptionId: null,
     credits: { planCredits: { current: planCredits, limit: TIER_CREDITS[allowance.tier], nextResetDate }, ...balances },
@@ -56,6 +69,9 @@ export function userSubscriptionOf(account: Account): UserSubscription {
     currentPeriodEnd: earliest(subscription.periodEnd, subscription.cancelAt),
     cancelAtPeriodEnd: subscription.cancelAt !== null,
     graceEndsAt: subscription.paymentFailed ? graceEnd(subscription.paidThrough) : null,
+    nextCharge: subscription.nextCharge,
+    renewalNeedsConfirmation: subscription.openRenewal?.needsConfirmation ?? false,
+    amountDueCents: subscription.openRenewal?.amountCents ?? null,
     stripeSubscriptionId: subscription.id,
   };
 }
@@ -76,7 +92,7 @@ export const mayBuyPacks = ({ subscription }: Account): boolean => subscription 
 
 export const overviewOf = (account: Account, now: Date): SubscriptionOverview => ({
   subscriptions: account.subscription ? [listingOf(account.subscription)] : [],
-  userSubscription: userSubscriptionOf(account),
+  userSubscription: userSubscriptionOf(account, now),
   creditSummary: creditSummaryOf(account),
   entitlements: {
     allModels: account.allowance.tier !== 'free',

@@ -17,8 +17,8 @@ export async function requireAccount(reader: Reader, uid: string): Promise<Accou
 }
 
 /** Writes nothing if nothing changed, since every write reloads the user's open pages. */
-export function saveDecision(transaction: Transaction, before: Account, { account, entries }: Decision): void {
+export function saveDecision(transaction: Transaction, before: Account, { account, entries, now }: Decision): void {
   if (account === before) return;
-  transaction.set(userSubscriptions, account.uid, { ...userSubscriptionOf(account), account });
+  transaction.set(userSubscriptions, account.uid, { ...userSubscriptionOf(account, now), account });
   for (const { id, data } of entries) transaction.create(creditEntries(account.uid), id, data);
 }

@@ -14,6 +14,10 @@ export const readBookkeeping = async (reader: Reader, uid: string): Promise<Book
     syncedAt: null,
     customerIds: [],
     duplicateIds: [],
+    settledIds: [],
+    refunds: [],
+    lostDisputeIds: [],
+    liftedDisputeIds: [],
     deletion: null,
   };
 

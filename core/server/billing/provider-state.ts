@@ -1,6 +1,7 @@
 import type { Identified } from '#ports/collections.ts';
 import type { Consent } from '#ports/records/server-documents.ts';
 import type { PaidPack, PaymentsPort, ProviderSubscription } from '#ports/server/payments.ts';
+import type { Payment } from '#ports/server/provider-records.ts';
 import { pricingIdOf } from '../../domain/plans.ts';
 
 /** What the provider holds on one user, over every customer that the user has been. */
@@ -9,7 +10,12 @@ export interface ProviderState {
   customerId: string | null;
   subscriptions: ProviderSubscription[];
   packs: PaidPack[];
+  payments: Payment[];
   consents: Identified<Consent>[];
+  /** Of the customer to sell to. Negative if it is owed. */
+  creditBalanceCents: number;
+  /** The provider's own time, if it was asked and says. */
+  asOf: Date | null;
 }
 
 function consentTo({ id, cycle, checkout }: ProviderSubscription, uid: string, customerId: string) {
@@ -24,10 +30,14 @@ export async function fetchProviderState(
   customerIds: string[],
 ): Promise<ProviderState> {
   const customers = await Promise.all(customerIds.map(async (id) => ({ id, ...(await payments.fetchBilling(id)) })));
+  const current = customers.findLast(({ customerDeleted }) => !customerDeleted);
   return {
-    customerId: customers.findLast(({ customerDeleted }) => !customerDeleted)?.id ?? null,
+    customerId: current?.id ?? null,
     subscriptions: customers.flatMap(({ subscriptions }) => subscriptions),
     packs: customers.flatMap(({ packs }) => packs),
+    payments: customers.flatMap((customer) => customer.payments ?? []),
+    creditBalanceCents: current?.creditBalanceCents ?? 0,
+    asOf: customers.at(-1)?.asOf ?? null,
     consents: customers.flatMap(({ id, subscriptions }) => subscriptions.flatMap((each) => consentTo(each, uid, id))),
   };
 }

@@ -3,6 +3,7 @@ import { AppError, messageOf } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { decide } from '../../domain/ledger/decide.ts';
+import { isBlocked, lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
 import { overviewOf } from '../../domain/ledger/view.ts';
 import { requireAccount, saveDecision } from '../accounts/account-store.ts';
@@ -34,11 +35,18 @@ const commit = (ports: ServerPorts, uid: string, version: number, state: Provide
     saveDecision(transaction, before, decision);
     queueMail();
     recordConsents();
-    const synced = { ...record, syncVersion: record.syncVersion + 1, syncedAt: now, duplicateIds: review.duplicateIds };
+    const lostDisputeIds = [...new Set([...record.lostDisputeIds, ...state.payments.flatMap(lostDisputeIdsOf)])];
+    const synced = {
+      ...record,
+      lostDisputeIds,
+      syncVersion: record.syncVersion + 1,
+      syncedAt: now,
+      duplicateIds: review.duplicateIds,
+    };
     // Should a correction fail, the next sweep takes it up.
     const correcting = review.duplicateIds.length + review.unpaid.length > 0;
     transaction.set(bookkeeping, uid, { ...synced, dueAt: correcting ? now : nextDue(decision.account, synced, now) });
-    return { account: decision.account, review, correcting };
+    return { account: decision.account, review, correcting, blocked: isBlocked(synced) };
   });
 
 async function correctProvider({ payments, store, log }: ServerPorts, uid: string, review: Review): Promise<void> {
@@ -56,21 +64,27 @@ async function correctProvider({ payments, store, log }: ServerPorts, uid: strin
   for (const { id, paidThrough } of review.unpaid) await payments.endIfUnpaid(id, paidThrough);
 }
 
-/** Makes an open account match the provider's present state. Webhooks, checkouts and the sweep all come here. */
-export const syncBilling =
+/** `syncBilling`, with what a seller needs too: the provider's state, and whether a lost dispute blocks sales. */
+export const syncBillingFully =
   (ports: ServerPorts) =>
-  async (uid: string): Promise<Account> => {
+  async (uid: string): Promise<{ account: Account; state: ProviderState; blocked: boolean }> => {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       const { syncVersion, customerIds, deletion } = await readBookkeeping(ports.store, uid);
       if (deletion) throw beingDeleted();
       const state = await fetchProviderState(ports.payments, uid, customerIds);
       const committed = await commit(ports, uid, syncVersion, state);
       if (!committed) continue;
-      if (!committed.correcting) return committed.account;
+      if (!committed.correcting) return { account: committed.account, state, blocked: committed.blocked };
       await correctProvider(ports, uid, committed.review);
     }
     throw new AppError('aborted', 'Your billing is being updated. Please try again.');
   };
+
+/** Makes an open account match the provider's present state. Webhooks, checkouts and the sweep all come here. */
+export const syncBilling =
+  (ports: ServerPorts) =>
+  async (uid: string): Promise<Account> =>
+    (await syncBillingFully(ports)(uid)).account;
 
 /** After a change that the provider has accepted. Its webhook syncs too, so a failure here is not the user's problem. */
 export async function syncAfterChange(ports: ServerPorts, uid: string): Promise<void> {

@@ -1,0 +1,86 @@
+import type { Account } from '#ports/records/account.ts';
+import type { Bookkeeping, ReportItem } from '#ports/records/server-documents.ts';
+import type { PaidPack, ProviderSubscription } from '#ports/server/payments.ts';
+import type { Hold, Oddity, Payment } from '#ports/server/provider-records.ts';
+import { formatMoney } from '../format.ts';
+import { CURRENCY } from '../plans.ts';
+import { graceEnd } from './allowance.ts';
+import { isChargedBack } from './disputes.ts';
+import { creditsWorth } from './packs.ts';
+
+export type Finding = Omit<ReportItem, 'since'>;
+
+interface Billing {
+  customerId: string | null;
+  subscriptions: ProviderSubscription[];
+  packs: PaidPack[];
+  payments: Payment[];
+  creditBalanceCents: number;
+}
+
+const HOLDS: Record<Hold, string> = {
+  paused: 'has its collection paused',
+  invoices: 'is billed by invoices sent by mail',
+  trial: 'is on a trial given in the dashboard',
+  'written-off': 'has an invoice that was voided or marked uncollectible',
+  unknown: 'is unpaid for a reason that is not understood',
+};
+
+const ODDITIES: Record<Oddity, string> = {
+  quantity: 'has a quantity other than one',
+  'several-items': 'has several items',
+  'other-product': 'is for a product that is not Pro',
+  'other-interval': 'is billed neither monthly nor yearly',
+  'other-schedule': 'has a schedule that was made in the dashboard',
+};
+
+function aboutSubscription({ id, status, paidThrough, hold, oddities = [] }: ProviderSubscription, now: Date) {
+  if (status === 'ended') return [];
+  const finding = (kind: string, words: string) => ({ kind, subjectId: id, text: `The subscription ${id} ${words}.` });
+  const unexplained = status === 'active' && (paidThrough === null || now >= graceEnd(paidThrough));
+  const reason = hold ?? (unexplained ? 'unknown' : null);
+  return [...(reason ? [finding(reason, HOLDS[reason])] : []), ...oddities.map((odd) => finding(odd, ODDITIES[odd]))];
+}
+
+function aboutPayment(payment: Payment, { liftedDisputeIds, refunds }: Bookkeeping): Finding[] {
+  const { id, amountCents, refundedCents, currency, subscriptionId, packSessionId } = payment;
+  const named = `The payment ${id} of ${formatMoney(amountCents, currency)}`;
+  const findings = payment.disputes
+    .filter((dispute) => !liftedDisputeIds.includes(dispute.id))
+    .map(({ id: subjectId, status }) => ({
+      kind: `dispute-${status}`,
+      subjectId,
+      text: `${named} has a dispute that is ${status}.${status === 'lost' ? ' Purchases are blocked.' : ''}`,
+    }));
+  if (isChargedBack(payment)) return findings;
+  const owed = refunds.find(({ paymentId, asked }) => asked && paymentId === id)?.totalCents ?? 0;
+  if (owed > refundedCents) {
+    const text = `${named} is owed a refund of ${formatMoney(owed - refundedCents, currency)}, which was refused or failed.`;
+    findings.push({ kind: 'refund-refused', subjectId: id, text });
+  }
+  if (!subscriptionId && !packSessionId && refundedCents < amountCents) {
+    findings.push({ kind: 'other-payment', subjectId: id, text: `${named} is for neither Pro nor a pack.` });
+  }
+  return findings;
+}
+
+function aboutPack(pack: PaidPack, account: Account | null): Finding[] {
+  if ((account?.packs[pack.sessionId]?.refunded ?? 0) <= creditsWorth(pack.refundedCents, pack)) return [];
+  const text = `A refund of the pack ${pack.sessionId} failed after its credits were removed.`;
+  return [{ kind: 'refund-failed', subjectId: pack.sessionId, text }];
+}
+
+function aboutBalance({ customerId, creditBalanceCents }: Billing): Finding[] {
+  if (!customerId || creditBalanceCents === 0) return [];
+  const amount = formatMoney(Math.abs(creditBalanceCents), CURRENCY);
+  const text = `The customer ${customerId} ${creditBalanceCents > 0 ? 'has a credit' : 'owes a'} balance of ${amount}.`;
+  return [{ kind: 'balance', subjectId: customerId, text }];
+}
+
+/** What the operator should know about one user's billing. None of it is a fault in the account. */
+export const reportItems = (billing: Billing, record: Bookkeeping, account: Account | null, now: Date): Finding[] => [
+  ...billing.subscriptions.flatMap((subscription) => aboutSubscription(subscription, now)),
+  ...billing.payments.flatMap((payment) => aboutPayment(payment, record)),
+  ...billing.packs.flatMap((pack) => aboutPack(pack, account)),
+  ...aboutBalance(billing),
+];
