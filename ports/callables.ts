@@ -78,6 +78,27 @@ export const SwitchQuote = v.object({
 });
 export type SwitchQuote = v.InferOutput<typeof SwitchQuote>;
 
+/** What a page adds when it opens a checkout. */
+const saleEntries = {
+  /** As the buyer gave it. One that cannot be used does not stop the sale. */
+  promoCode: v.nullish(v.string()),
+  /** The list price on the buyer's screen. If it is not the server's, the sale is `aborted`. */
+  shownPrice: v.nullish(payload({ amountCents: Count, taxAdded: v.boolean() })),
+};
+
+const Discount = v.object({
+  code: v.string(),
+  /** What each discounted payment charges, before tax. */
+  amountCents: Count,
+  /** How many payments are discounted, or `null` if all are. */
+  payments: v.nullable(Count),
+});
+export type Discount = v.InferOutput<typeof Discount>;
+
+/** What came of `promoCode`: a discount, or the reason why there is none. */
+const CodeOutcome = v.object({ discount: v.nullish(Discount, null), codeRefusal: v.nullish(v.string(), null) });
+export type CodeOutcome = v.InferOutput<typeof CodeOutcome>;
+
 /** A row for a function that signed-in users call. Unless `who` says otherwise, any session may, under App Check. */
 const forUser = <Purpose extends CallablePurpose, Input, Output>(
   purpose: Purpose,
@@ -108,10 +129,14 @@ const table = {
   syncUserBilling: forUser('billing', Nothing, SubscriptionOverview),
   createProPurchaseSession: forUser(
     'billing',
-    payload({ pricingId: PricingId }),
-    v.object({ clientSecret: v.nullish(v.string(), '') }),
+    payload({ pricingId: PricingId, ...saleEntries }),
+    v.object({ clientSecret: v.nullish(v.string(), ''), ...CodeOutcome.entries }),
   ),
-  createCreditPackCheckoutSession: forUser('billing', Nothing, Link),
+  createCreditPackCheckoutSession: forUser(
+    'billing',
+    v.nullish(payload(saleEntries)),
+    v.object({ ...Link.entries, ...CodeOutcome.entries }),
+  ),
   createStripePortalSession: forUser('billing', payload({ returnUrl: v.pipe(v.string(), v.maxLength(2000)) }), Link),
   cancelUserSubscription: forUser('billing', payload({ subscriptionId: Id }), Done),
   reactivateUserSubscription: forUser('billing', payload({ subscriptionId: Id }), Done),

@@ -36,9 +36,34 @@ export function offerFor(lookupKey: Offer['lookupKey'], suiteName: string): Offe
   return { lookupKey, productName: `${suiteName} Pro`, amountCents, currency: CURRENCY, cycle };
 }
 
-/** Everything on sale. */
-export const catalogue = (suiteName: string): Offer[] =>
-  [...Object.keys(PLANS).filter(isPricingId), 'credit-pack' as const].map((key) => offerFor(key, suiteName));
+/** The provider charges a card no less than this. */
+const MINIMUM_CHARGE_CENTS = 50;
+
+const INTERVALS: Record<BillingCycle, string> = { monthly: 'month', annual: 'year' };
+
+function whyUnsellable({ lookupKey, cycle, amountCents }: Offer): string | null {
+  if (!Number.isInteger(amountCents) || amountCents < MINIMUM_CHARGE_CENTS) {
+    return `its amount must be a whole number of cents, and at least ${MINIMUM_CHARGE_CENTS}`;
+  }
+  if (lookupKey === 'credit-pack') return null;
+  if (!cycle || PLANS[lookupKey].interval !== INTERVALS[cycle]) {
+    return 'a plan must be monthly with the interval "month", or annual with "year"';
+  }
+  if (lookupKey === pricingIdOf(cycle)) return null;
+  return `an account knows its plan by the billing cycle alone, and the ${cycle} plan is ${pricingIdOf(cycle)}`;
+}
+
+/** Everything on sale: each row of `PLANS`, and the pack. It throws for one that cannot be sold, which stops a build. */
+export function catalogue(suiteName: string): Offer[] {
+  const offers = [...Object.keys(PLANS).filter(isPricingId), 'credit-pack' as const].map((key) =>
+    offerFor(key, suiteName),
+  );
+  for (const offer of offers) {
+    const reason = whyUnsellable(offer);
+    if (reason) throw new Error(`${offer.lookupKey} in core/domain/plans.ts cannot be sold: ${reason}.`);
+  }
+  return offers;
+}
 
 export interface PriceTerms {
   /** What every renewal charges, before tax. Without it: the list price, and a code typed at checkout may lower it. */

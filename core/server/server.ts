@@ -1,5 +1,6 @@
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { audit } from './admin/audit.ts';
+import { createPromotion, endPromotion, listPromotions } from './admin/promotions.ts';
 import { businessStats } from './admin/stats.ts';
 import { deleteUser, describeUser, exportUser, grantCredits, resyncUser } from './admin/support.ts';
 import { listWaitlist, removeFromWaitlist } from './admin/waitlist.ts';
@@ -24,6 +25,9 @@ export const createServer = (ports: ServerPorts) => ({
     listWaitlist: listWaitlist(ports),
     removeFromWaitlist: removeFromWaitlist(ports),
     stats: businessStats(ports),
+    createPromotion: createPromotion(ports),
+    listPromotions: listPromotions(ports),
+    endPromotion: endPromotion(ports),
   },
 });
 

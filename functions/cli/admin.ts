@@ -24,10 +24,28 @@ function onAction<Options extends AdminOptions>(command: Command, pick: (all: ty
   });
 }
 
+function registerPromo(promo: Command): void {
+  onAction(
+    promo
+      .command('create <code>')
+      .description('create a code for Pro and for packs')
+      .requiredOption('--percent <1-100>', 'how much it takes off')
+      .option('--duration <once|forever|months>', 'which payments of a subscription it lowers', 'once')
+      .option('--uses <number>', 'how often it can be redeemed (default: no limit)')
+      .option('--ends <YYYY-MM-DD>', 'the last day to redeem it, in UTC (default: none)'),
+    (all) => all.createPromo,
+  );
+  onAction(promo.command('list').description('show every code, its terms and its uses'), (all) => all.listPromos);
+  onAction(
+    promo.command('end <code>').description('stop a code from being redeemed; its discounts go on'),
+    (all) => all.endPromo,
+  );
+}
+
 export function registerAdmin(program: Command): void {
   const admin = program
     .command('admin')
-    .description('look after users, credits and the waitlist')
+    .description('look after users, credits, promotion codes and the waitlist')
     .configureHelp({ showGlobalOptions: true })
     .addOption(projectOption())
     .option('--json', 'print JSON')
@@ -57,4 +75,5 @@ export function registerAdmin(program: Command): void {
     (all) => all.waitlist,
   );
   onAction(command('stats', 'count users, trials, subscribers and monthly recurring revenue'), (all) => all.stats);
+  registerPromo(command('promo', 'create, list and end promotion codes'));
 }

@@ -3,6 +3,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { build, createServer, isRunnableDevEnvironment, mergeConfig, type InlineConfig } from 'vite';
 import { readSettings } from '#adapters/node/settings-file.ts';
+import { catalogue } from '#core/domain/plans.ts';
 import { placeholderSettings, type Settings } from '#ports/settings.ts';
 import type { RenderedSite } from '#src/prerender.tsx';
 import { readBundle, type Bundle } from './bundle.ts';
@@ -61,6 +62,8 @@ export async function buildSite({ backend, outDir, settings = readSettings() }: 
   const target = resolve(outDir);
   if (backend === 'firebase') refusePlaceholders(settings);
   refuseForeignFolder(target);
+  // Throws for a plan that cannot be sold.
+  catalogue(settings.brand.suiteName);
 
   // Vite takes React's development or production code from this, whatever the mode.
   process.env.NODE_ENV = 'production';

@@ -3,7 +3,13 @@ import { checkAfterCheckout } from './checkout-return.ts';
 import { watchCreditHistory, watchUsageSummary } from './credit-entries.ts';
 import { findReceipt, listInvoices, openPortal } from './payments.ts';
 import { syncBilling, watchPlan } from './plan.ts';
-import { hasActiveSubscription, startPackPurchase, startPurchase } from './purchase.ts';
+import {
+  hasActiveSubscription,
+  openPackCheckout,
+  openProCheckout,
+  startPackPurchase,
+  startPurchase,
+} from './purchase.ts';
 import { cancelSubscription, previewPlanSwitch, renewSubscription, switchPlan } from './subscription.ts';
 
 /** Each of these fails with an `AppError` whose message is ready to show. */
@@ -12,6 +18,8 @@ export const billingUseCases = (ports: ClientPorts) => ({
   syncBilling: syncBilling(ports),
   checkAfterCheckout: checkAfterCheckout(syncBilling(ports)),
   hasActiveSubscription: hasActiveSubscription(ports),
+  openProCheckout: openProCheckout(ports),
+  openPackCheckout: openPackCheckout(ports),
   startPurchase: startPurchase(ports),
   startPackPurchase: startPackPurchase(ports),
   cancelSubscription: cancelSubscription(ports),

@@ -6,9 +6,9 @@ import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import { toCsv } from './csv.ts';
 import type { AdminOptions, Operator } from './root.ts';
-import { confirm, labelled, printable, printResult, progressPrinter } from './terminal.ts';
+import { confirm, labelled, minute, printable, printResult, progressPrinter, wholeNumber } from './terminal.ts';
 
-const minute = (date: Date) => `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+export { createPromo, endPromo, listPromos } from './promotions.ts';
 
 function planLines({ planName, status, credits, ...plan }: UserSubscription): string[] {
   const { current, limit, nextResetDate } = credits.planCredits;
@@ -53,8 +53,7 @@ type GrantOptions = AdminOptions & { reason: string; by?: string };
 export async function grant({ admin }: Operator, options: GrantOptions, email: string, credits: string) {
   const summary = await admin.grantCredits({
     email,
-    // `Number` alone would accept "0x10", "1e3" and "".
-    credits: /^\d+$/.test(credits) ? Number(credits) : Number.NaN,
+    credits: wholeNumber(credits),
     reason: options.reason,
     grantedBy: options.by ?? userInfo().username,
   });

@@ -10,6 +10,11 @@ export function printResult({ json }: AdminOptions, result: unknown, lines: stri
   console.log(json ? JSON.stringify(result, null, 2) : lines.map(oneLine).join('\n'));
 }
 
+export const minute = (date: Date) => `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+/** `NaN` for anything but digits. `Number` alone would accept "0x10", "1e3" and "". */
+export const wholeNumber = (typed: string): number => (/^\d+$/.test(typed.trim()) ? Number(typed) : Number.NaN);
+
 export const labelled = (rows: Record<string, string | number>): string[] =>
   Object.entries(rows).map(([label, value]) => `${`${label}:`.padEnd(14)}${value}`);
 
