@@ -5,3 +5,6 @@ declare const SETTINGS: Settings;
 
 export const settings = SETTINGS;
 export const { brand } = settings;
+
+/** Follows a list price in a sentence. */
+export const plusTax = settings.tax ? ' plus tax' : '';

@@ -65,6 +65,12 @@ export function catalogue(suiteName: string): Offer[] {
   return offers;
 }
 
+/** The words after a price that so many payments have, or all of them. */
+export function priceLasts(interval: string, payments: number | null): string {
+  if (payments === null) return `every ${interval}`;
+  return payments === 1 ? `for the first ${interval}` : `a ${interval} for the first ${payments} ${interval}s`;
+}
+
 export interface PriceTerms {
   /** What every renewal charges, before tax. Without it: the list price, and a code typed at checkout may lower it. */
   amountCents?: number;
@@ -77,11 +83,11 @@ export interface PriceTerms {
 export function consentWording(pricingId: PricingId, terms: PriceTerms = {}): string {
   const { name, amountCents, interval } = PLANS[pricingId];
   const { introductory } = terms;
-  const regular = `${formatMoney(terms.amountCents ?? amountCents, CURRENCY)} every ${interval}`;
+  const price = (cents: number, payments: number | null) =>
+    `${formatMoney(cents, CURRENCY)} ${priceLasts(interval, payments)}`;
+  const first = introductory ? `${price(introductory.amountCents, introductory.payments)} and then ` : '';
   const clauses = [
-    introductory
-      ? `${name} renews automatically at ${introductoryPrice(introductory, interval)} and then ${regular}`
-      : `${name} renews automatically at ${regular}`,
+    `${name} renews automatically at ${first}${price(terms.amountCents ?? amountCents, null)}`,
     terms.amountCents === undefined && 'less any discount for as long as it lasts',
     terms.taxAdded && 'plus any tax',
     'charged to my payment method',
@@ -90,15 +96,4 @@ export function consentWording(pricingId: PricingId, terms: PriceTerms = {}): st
     `I agree that ${clauses.filter(Boolean).join(', ')}, until I cancel. I can cancel online at any time under ` +
     'Current Plan in my profile, and keep Pro until the end of the period I have paid for.'
   );
-}
-
-/** Such as "$5.00 for the first month" or "$5.00 a month for the first 3 months". */
-export function introductoryPrice(
-  { amountCents, payments }: NonNullable<PriceTerms['introductory']>,
-  interval: string,
-): string {
-  const price = formatMoney(amountCents, CURRENCY);
-  return payments === 1
-    ? `${price} for the first ${interval}`
-    : `${price} a ${interval} for the first ${payments} ${interval}s`;
 }

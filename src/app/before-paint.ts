@@ -1,5 +1,6 @@
 // The build inlines this in every page's head, where the CSP admits it by its hash. It reads settings
 // from attributes of <html>, so that the hash is the same for every deployment.
+import { keepPromoCode } from '#src/hooks/promo-code.ts';
 import { waitlistApplies } from '#src/hooks/waitlist-applies.ts';
 import { applyScheme } from '#src/ui/theme/color-scheme.ts';
 
@@ -9,6 +10,8 @@ const LONGEST_WAIT_MS = 5000;
 const html = document.documentElement;
 
 applyScheme();
+// Here, since a visitor can follow a link before the page's scripts have arrived.
+keepPromoCode(location.search);
 html.toggleAttribute('data-waitlist', waitlistApplies(html.dataset.waitlistHost ?? null, location.search));
 
 let requested = false;

@@ -18,5 +18,13 @@ export function storedValue(area: Area, key: string) {
         unsaved = value;
       }
     },
+    remove(): void {
+      unsaved = null;
+      try {
+        window[area].removeItem(key);
+      } catch {
+        // Blocked storage holds nothing to remove.
+      }
+    },
   };
 }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { CHECKOUT_RETURN } from '#core/domain/paths.ts';
+import { forgetPromoCode } from '#src/hooks/promo-code.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 
 /** What to show on the return from a checkout. `isConfirmed` is told whether the provider has answered yet. */
@@ -15,6 +16,11 @@ export function useCheckoutReturn(isConfirmed: (answered: boolean) => boolean) {
 
   if (inAddress && confirmed && !thanking) setThanking(true);
   if (!confirmed && thanking) setThanking(false);
+
+  // A code from a link serves one purchase.
+  useEffect(() => {
+    if (inAddress) forgetPromoCode();
+  }, [inAddress]);
 
   // Without its query, the page can be reloaded or bookmarked and asks the provider nothing.
   useEffect(() => {

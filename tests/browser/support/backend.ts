@@ -43,6 +43,8 @@ export interface Backend {
   failNextRenewal(email: string): Promise<void>;
   /** Refunds this user's latest credit pack in full. */
   refundPack(email: string): Promise<void>;
+  /** Runs `cold-open admin <args>` beside the server. Only the local backend has it. */
+  admin?(...args: string[]): ChildRun['finished'];
   /** A computer with the desktop client, signed out. It keeps its sign-in from one run to the next. */
   newDesktop(): Desktop;
   /** Stops the server's code and starts it again, on the same address and data. */

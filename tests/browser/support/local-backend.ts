@@ -52,6 +52,8 @@ export const startBackend: StartBackend = async () => {
     failNextRenewal: (email) => sandbox('fail-next-renewal', { email }),
     refundPack: (email) => sandbox('refund-pack', { email }),
 
+    admin: (...args) => runCli(['admin', ...args], { DATA_DIR: dataDir }).finished,
+
     newDesktop() {
       const env = { DESKTOP_BACKEND: 'local', DESKTOP_SITE: origin, DESKTOP_SESSION_FILE: join(folder, randomUUID()) };
       return { run: (...args) => runCli(['desktop', ...args], env) };

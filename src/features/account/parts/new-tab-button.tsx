@@ -6,7 +6,7 @@ import { useNewTab } from './use-new-tab.ts';
 interface NewTabButtonProps {
   label: string;
   fallbackLabel: string;
-  fetchUrl: () => Promise<string>;
+  fetchUrl: () => Promise<string | null>;
   onReturn?: () => void;
 }
 

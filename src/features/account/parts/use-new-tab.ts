@@ -14,8 +14,9 @@ function openWaitingTab(): Window | null {
 /**
  * Shows one of the payment provider's pages in a new tab. The tab opens during the click, before its address is
  * known, because popup blockers stop a later one. Offer `url` as a link in case it was stopped all the same.
+ * If `fetchUrl` resolves to `null`, the tab closes again.
  */
-export function useNewTab(fetchUrl: () => Promise<string>, onReturn?: () => void) {
+export function useNewTab(fetchUrl: () => Promise<string | null>, onReturn?: () => void) {
   const [url, setUrl] = useState<string | null>(null);
 
   const { run, busy, error } = useAction(async () => {
@@ -23,7 +24,8 @@ export function useNewTab(fetchUrl: () => Promise<string>, onReturn?: () => void
     const tab = openWaitingTab();
     try {
       const fetched = await fetchUrl();
-      if (tab && !tab.closed) tab.location.replace(fetched);
+      if (fetched === null) tab?.close();
+      else if (tab && !tab.closed) tab.location.replace(fetched);
       setUrl(fetched);
     } catch (failure) {
       tab?.close();

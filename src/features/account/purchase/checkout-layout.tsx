@@ -2,20 +2,33 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { formatMoney } from '#core/domain/format.ts';
 import { paths } from '#core/domain/paths.ts';
-import { CURRENCY, isPricingId, PLANS, TIER_CREDITS } from '#core/domain/plans.ts';
+import { CURRENCY, isPricingId, PLANS, priceLasts, TIER_CREDITS } from '#core/domain/plans.ts';
+import type { Discount } from '#ports/callables.ts';
 import type { PricingId } from '#ports/records/account.ts';
 import { useSignedIn } from '#src/widgets/require-sign-in.tsx';
-import { brand } from '#src/settings.ts';
+import { brand, plusTax, settings } from '#src/settings.ts';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { Sheet } from '#src/ui/sheet.tsx';
 import classes from './purchase.module.css';
 
+const dollars = (amountCents: number) => formatMoney(amountCents, CURRENCY);
+
+function renewals(pricingId: PricingId, discount: Discount | null): string {
+  const { amountCents, interval } = PLANS[pricingId];
+  const every = (cents: number) => `${dollars(cents)} every ${interval}${plusTax}`;
+  if (!discount || discount.payments === 1) return every(amountCents);
+  if (discount.payments === null) return every(discount.amountCents);
+  const left = discount.payments - 1;
+  const discounted = `${dollars(discount.amountCents)}${plusTax} for ${left} more ${interval}${left === 1 ? '' : 's'}`;
+  return `${discounted}, and then at ${every(amountCents)},`;
+}
+
 /** The price, the period and how to cancel, which the law wants said before the buyer agrees. */
-function Terms({ pricingId }: { pricingId: PricingId }) {
+function Terms({ pricingId, discount }: { pricingId: PricingId; discount: Discount | null }) {
   const { email } = useSignedIn().user;
   const { name, amountCents, interval, cycle } = PLANS[pricingId];
-  const price = formatMoney(amountCents, CURRENCY);
+  const price = dollars(discount?.amountCents ?? amountCents);
   return (
     <Sheet tint={cycle === 'annual' ? 'yellow' : 'blue'}>
       <section aria-label="Your order" className={classes.terms}>
@@ -23,7 +36,8 @@ function Terms({ pricingId }: { pricingId: PricingId }) {
           {brand.suiteName} {name}
         </h2>
         <p className={classes.price}>
-          <strong>{price}</strong> every {interval}
+          <strong>{price}</strong> {priceLasts(interval, discount?.payments ?? null)}
+          {plusTax}
         </p>
         <ul>
           <li>{TIER_CREDITS.pro} credits per month</li>
@@ -32,8 +46,11 @@ function Terms({ pricingId }: { pricingId: PricingId }) {
           {cycle === 'annual' && <li>Priority support</li>}
         </ul>
         <p>
-          You pay {price} today. It renews automatically at {price} every {interval} until you cancel.
+          You pay {price}
+          {plusTax} today. It renews automatically at {renewals(pricingId, discount)} until you cancel.
         </p>
+        {!discount && <p>If you enter a promotion code, the form shows what it takes off and for how long.</p>}
+        {settings.tax && <p>Tax depends on your billing address. The form shows the total before you pay.</p>}
         <p>
           Cancel online at any time under <Link to={paths.currentPlan}>Current Plan</Link>, and keep Pro until the end
           of the {interval} you have paid for.
@@ -49,15 +66,16 @@ function Terms({ pricingId }: { pricingId: PricingId }) {
 interface CheckoutLayoutProps {
   planId: string;
   title?: string;
+  discount?: Discount | null;
   children: ReactNode;
 }
 
-export const CheckoutLayout = ({ planId, title = 'Checkout', children }: CheckoutLayoutProps) => (
+export const CheckoutLayout = ({ planId, title = 'Checkout', discount = null, children }: CheckoutLayoutProps) => (
   <Page>
     <PageHeading slug="INT. BOX OFFICE - DAY" title={title} size="small" />
     <div className={classes.checkout}>
       {isPricingId(planId) ? (
-        <Terms pricingId={planId} />
+        <Terms pricingId={planId} discount={discount} />
       ) : (
         <p>
           There is no such plan. <Link to={paths.pricing}>See the plans</Link>

@@ -1,26 +1,21 @@
 import { formatMoney } from '#core/domain/format.ts';
 import { paths } from '#core/domain/paths.ts';
 import { CURRENCY, PACK_AMOUNT_CENTS, PACK_CREDITS, TIER_CREDITS } from '#core/domain/plans.ts';
-import { useUseCases } from '#src/hooks/use-app.ts';
+import { plusTax } from '#src/settings.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
 import type { PlanProps } from '../live-plan.tsx';
-import { NewTabButton } from '../parts/new-tab-button.tsx';
 import { Actions, Panel } from '../parts/panel.tsx';
+import { BuyPack } from './buy-pack.tsx';
 
-const PACK = `${PACK_CREDITS} add-on credits cost ${formatMoney(PACK_AMOUNT_CENTS, CURRENCY)} and never expire.`;
+const PACK = `${PACK_CREDITS} add-on credits cost ${formatMoney(PACK_AMOUNT_CENTS, CURRENCY)}${plusTax} and never expire.`;
 
 export function AddOnCredits({ plan: { entitlements, userSubscription } }: PlanProps) {
-  const { startPackPurchase } = useUseCases();
   return (
     <Panel title="Need more?">
       {entitlements.addOnCredits ? (
         <>
           <p>{PACK} It is a single payment.</p>
-          <NewTabButton
-            label={`Buy ${PACK_CREDITS} credits`}
-            fallbackLabel="Open the checkout"
-            fetchUrl={startPackPurchase}
-          />
+          <BuyPack />
         </>
       ) : userSubscription.planId === 'pro' ? (
         <p>You can buy add-on credits again once your renewal is paid.</p>

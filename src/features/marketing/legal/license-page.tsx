@@ -11,7 +11,7 @@ import {
   TIER_CREDITS,
   TRIAL_DAYS,
 } from '#core/domain/plans.ts';
-import { brand } from '#src/settings.ts';
+import { brand, settings } from '#src/settings.ts';
 import { SupportEmail } from '#src/widgets/support-email.tsx';
 import { LegalDocument, type Clause } from './legal-document.tsx';
 
@@ -100,6 +100,7 @@ const CLAUSES: Clause[] = [
         <p>
           Each question or request to {assistantName} uses one credit. With no credits, the editor works without AI.
           Prices are in US dollars.
+          {settings.tax && ' Tax is added to every payment where it applies, by your billing address.'}
         </p>
         <ul>
           <li>
@@ -123,6 +124,11 @@ const CLAUSES: Clause[] = [
           payment. They are used after your plan credits, never expire, and stay yours to spend after Pro ends. If that
           payment is refunded or disputed, the matching share of the credits is removed.
         </p>
+        <p>
+          A promotion code lowers the price by the amount and for the time shown at checkout. After that, renewals are
+          at the full price. A code can expire or be used up, and a purchase takes one code.
+        </p>
+        <p>If a dispute takes a payment back, we sell nothing more to the account until you have written to us.</p>
       </>
     ),
   },
@@ -144,8 +150,8 @@ const CLAUSES: Clause[] = [
       <>
         <p>
           <strong>
-            Pro renews every month, and Pro Annual every year, until you cancel. Each renewal charges the price above to
-            your payment method.
+            Pro renews every month, and Pro Annual every year, until you cancel. Each renewal charges your payment
+            method the price that you agreed to{settings.tax && ', plus any tax'}.
           </strong>{' '}
           We ask for your consent at checkout, and record its wording and time. A card payment provider handles the
           payment.

@@ -1,6 +1,6 @@
 import { Link } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
-import { brand } from '#src/settings.ts';
+import { brand, settings } from '#src/settings.ts';
 import { SupportEmail } from '#src/widgets/support-email.tsx';
 import { LegalDocument, type Clause } from './legal-document.tsx';
 
@@ -118,9 +118,10 @@ const CLAUSES: Clause[] = [
     title: 'What your browser keeps',
     body: (
       <p>
-        This site keeps your sign-in, your choice of light or dark, whether you skip the waitlist, and whether you have
-        seen a one-time notice in your browser’s storage. Signing out removes the sign-in. Clearing the site’s data
-        removes all of it. At checkout, Stripe sets its own cookies to prevent fraud.
+        This site keeps your sign-in, your choice of light or dark, whether you skip the waitlist, a promotion code from
+        a link until you buy, and whether you have seen a one-time notice in your browser’s storage. Signing out removes
+        the sign-in. Clearing the site’s data removes all of it. At checkout, Stripe sets its own cookies to prevent
+        fraud.
       </p>
     ),
   },
@@ -134,6 +135,7 @@ const CLAUSES: Clause[] = [
         </li>
         <li>
           <strong>Stripe</strong> takes payments. Your card details go to Stripe and never reach our servers.
+          {settings.tax && ' To work out the tax that is added, Stripe also takes your billing address and any tax ID.'}
         </li>
         <li>
           <strong>Google or Apple,</strong> if you sign in with them, share your email address, name and any photo with

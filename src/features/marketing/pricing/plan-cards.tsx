@@ -3,7 +3,7 @@ import { paths } from '#core/domain/paths.ts';
 import { PLANS, TIER_CREDITS } from '#core/domain/plans.ts';
 import { waitlistPathForPlan } from '#core/domain/waitlist.ts';
 import type { PricingId } from '#ports/records/account.ts';
-import { brand } from '#src/settings.ts';
+import { brand, plusTax } from '#src/settings.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { Columns } from '#src/ui/columns.tsx';
 import { Sheet, type Tint } from '#src/ui/sheet.tsx';
@@ -26,6 +26,7 @@ function Card({ plan, tint, pitch, includes, children }: CardProps) {
       <h2>{plan.name}</h2>
       <p className={styles.price}>
         <span>{price(plan.amountCents)}</span> per {plan.interval}
+        {plan.amountCents > 0 && plusTax}
       </p>
       <p>{pitch}</p>
       <ul>
@@ -80,7 +81,11 @@ export function PlanCards() {
         plan={ANNUAL}
         tint="pink"
         pitch="For the one after that."
-        includes={['Everything in Pro', 'Priority support', `${price(yearlySavingCents)} less than paying monthly`]}
+        includes={[
+          'Everything in Pro',
+          'Priority support',
+          ...(yearlySavingCents > 0 ? [`${price(yearlySavingCents)} less than paying monthly`] : []),
+        ]}
       >
         <PurchaseLink pricingId="pro-annual" />
       </Card>

@@ -1,5 +1,5 @@
 import { GRACE_DAYS, TIER_CREDITS, TRIAL_DAYS } from '#core/domain/plans.ts';
-import { brand } from '#src/settings.ts';
+import { brand, settings } from '#src/settings.ts';
 import { Faq } from '#src/ui/faq.tsx';
 import { Page } from '#src/ui/page.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
@@ -43,7 +43,8 @@ export default function PricingPage() {
   return (
     <Page>
       <PageHeading slug="Int. Accounts department - Day" title="Choose Your Plan">
-        The editor is on every plan. A credit is one question to {assistantName}. Prices are in US dollars.
+        The editor is on every plan. A credit is one question to {assistantName}. Prices are in US dollars
+        {settings.tax && ', and tax is added at checkout'}.
       </PageHeading>
       <PlanCards />
       <Scene number={1} slug="Insert - The budget" title="Line by line.">

@@ -1,7 +1,7 @@
 import { Link } from 'react-router-dom';
 import { paths } from '#core/domain/paths.ts';
 import { GRACE_DAYS, TIER_CREDITS, TRIAL_DAYS } from '#core/domain/plans.ts';
-import { brand } from '#src/settings.ts';
+import { brand, settings } from '#src/settings.ts';
 import { Faq } from '#src/ui/faq.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Page } from '#src/ui/page.tsx';
@@ -10,6 +10,16 @@ import { SupportEmail } from '#src/widgets/support-email.tsx';
 import classes from './support.module.css';
 
 const { editorName, assistantName } = brand;
+
+const TAX_QUESTION = {
+  question: 'Why was I charged more than the listed price?',
+  answer: (
+    <p>
+      Tax is added where it applies, by your billing address. The checkout and each invoice show it, and a business can
+      enter its tax ID at checkout.
+    </p>
+  ),
+};
 
 const TOPICS = [
   {
@@ -89,6 +99,16 @@ const TOPICS = [
           </p>
         ),
       },
+      {
+        question: 'Where do I enter a promotion code?',
+        answer: (
+          <p>
+            In the payment form, for Pro or for add-on credits. If you came by a link with a code, this browser keeps it
+            for your next purchase.
+          </p>
+        ),
+      },
+      ...(settings.tax ? [TAX_QUESTION] : []),
       {
         question: 'Where are my invoices and receipts?',
         answer: (
