@@ -1,6 +1,8 @@
 import { once, setMaxListeners } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { dirname } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
+import { lockFolder } from '#adapters/sqlite/folder-lock.ts';
 import { AppError, messageOf } from '#ports/errors.ts';
 import { createApp } from './app.ts';
 import { startChores } from './chores.ts';
@@ -39,10 +41,14 @@ export async function startLocalServer({ siteDir, publicOrigin, ...options }: Lo
   const http = createServer();
   // The port comes first, since the backend has to know its own address.
   const own = loopbackOrigins(await listenOnLoopback(http, readPort(options.env ?? process.env)));
-  let backend: LocalBackend;
+  let backend: LocalBackend | undefined;
+  let unlock: () => void;
   try {
     backend = openLocalBackend({ ...options, origins: publicOrigin ? [publicOrigin, ...own] : own });
+    // The sandbox's payments are right only while one process takes them.
+    unlock = lockFolder(dirname(backend.databaseFile));
   } catch (error) {
+    backend?.close();
     http.close();
     throw error;
   }
@@ -58,7 +64,8 @@ export async function startLocalServer({ siteDir, publicOrigin, ...options }: Lo
     stopping.abort();
     await drain(http);
     await chores.stop();
-    backend.close();
+    backend?.close();
+    unlock();
   }
 
   let stopped: Promise<void> | undefined;

@@ -33,7 +33,7 @@ test('stops cleanly on Ctrl-C, with a listener connected', async () => {
   await eventually(() => expect(profile.values).toEqual([null]));
 
   expect(await server.stop('SIGINT')).toMatchObject({ code: 0, stderr: '' });
-  expect(readdirSync(dataDir).toSorted()).toEqual(['cold-open.sqlite', 'gateway-secret']);
+  expect(readdirSync(dataDir).toSorted()).toEqual(['cold-open.sqlite', 'gateway-secret', 'server.lock']);
 });
 
 test('keeps sessions and every acknowledged spend when it is killed', async () => {
@@ -68,6 +68,14 @@ test('explains a port in use', async () => {
   const other = await openServer();
   onTestFinished(other.close);
   await expectOneLine({ PORT: new URL(other.origin).port }, /Port \d+ is in use\. Set PORT to another\./);
+});
+
+test('refuses a second server on one DATA_DIR, and lets the operator work beside the first', async () => {
+  const first = await openServer();
+  onTestFinished(first.close);
+  const env = { DATA_DIR: first.dataDir };
+  await expectOneLine(env, /Another server is running on .+\. Stop it, or set DATA_DIR to another folder\.$/);
+  expect(await runCli(['admin', 'stats'], { ...SANDBOX_ENV, ...env }).finished).toMatchObject({ code: 0 });
 });
 
 test('explains an unreadable database', async () => {
