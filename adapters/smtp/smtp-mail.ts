@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import * as v from 'valibot';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { MailPort } from '#ports/server/mail.ts';
 
@@ -49,6 +50,15 @@ function withoutPassword(message: string, auth: { user: string; pass: string } |
   return [...encoded, auth.pass].reduce((rest, secret) => rest.replaceAll(secret, '***'), message);
 }
 
+const RecipientRefusal = v.object({ command: v.literal('RCPT TO'), response: v.pipe(v.string(), v.startsWith('5')) });
+
+/** By the codes of RFC 3463 for a bad, unknown or closed mailbox, or else by the usual words. */
+const NO_SUCH_MAILBOX = /^\d+[ -]5\.(1\.(1|2|3|6|10)|2\.1)\b|no such (user|mailbox)|user unknown|unknown user/i;
+
+/** A server also refuses a recipient when our login or our sender is wrong, and that can be put right. */
+const refusesAddress = (error: unknown): boolean =>
+  v.is(RecipientRefusal, error) && NO_SUCH_MAILBOX.test(error.response) && !/sender/i.test(error.response);
+
 export function createSmtpMail({ url, from, timeoutMs = 10_000 }: SmtpSettings): MailPort {
   const server = parseServer(url);
   const domain = senderDomain(from.trim());
@@ -59,7 +69,8 @@ export function createSmtpMail({ url, from, timeoutMs = 10_000 }: SmtpSettings):
       // Loaded here, so that a function which sends no mail does not pay for it on a cold start.
       const { createTransport } = await import('nodemailer');
       try {
-        await createTransport({ ...server, ...timeouts, socketTimeout: timeoutMs }).sendMail({
+        // Without a name it greets as [127.0.0.1] on a host that has no domain, which relays refuse.
+        await createTransport({ ...server, name: domain, ...timeouts, socketTimeout: timeoutMs }).sendMail({
           from,
           // As an object it is one address. A string would be read as a list.
           to: { name: '', address: to },
@@ -69,7 +80,8 @@ export function createSmtpMail({ url, from, timeoutMs = 10_000 }: SmtpSettings):
           headers: { 'Auto-Submitted': 'auto-generated' },
         });
       } catch (error) {
-        throw new AppError('unavailable', `The mail was not sent: ${withoutPassword(messageOf(error), server.auth)}`);
+        const code = refusesAddress(error) ? 'invalid-argument' : 'unavailable';
+        throw new AppError(code, `The mail was not sent: ${withoutPassword(messageOf(error), server.auth)}`);
       }
     },
   };

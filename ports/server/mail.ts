@@ -7,6 +7,6 @@ export interface Mail {
 }
 
 export interface MailPort {
-  /** Resolves once the mail server has accepted it. */
+  /** Resolves once the mail server has accepted it. An address that it refuses for good is `invalid-argument`. */
   send(mail: Mail): Promise<void>;
 }

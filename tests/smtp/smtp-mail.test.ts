@@ -61,6 +61,26 @@ test('a refused recipient fails with the reason', async () => {
   });
 });
 
+test.for([
+  [550, '5.1.1 The account does not exist', 'invalid-argument'],
+  [550, 'No such user here', 'invalid-argument'],
+  [450, '4.1.1 User unknown for now', 'unavailable'],
+  [554, '5.7.1 Relay access denied', 'unavailable'],
+  [550, '5.1.0 Sender address rejected: User unknown', 'unavailable'],
+])('a recipient refused with %i %s is %s', async ([responseCode, reply, code]) => {
+  const refusal = Object.assign(new Error(reply), { responseCode });
+  const { mail } = await connect({ onRcptTo: (_address, _session, done) => done(refusal) });
+  await expect(mail.send(MAIL)).rejects.toMatchObject({ code });
+});
+
+test('greets with the sender’s domain', async () => {
+  const greetings = [];
+  const onMailFrom = (_address, session, done) => (greetings.push(session.hostNameAppearsAs), done());
+  const { mail } = await connect({ onMailFrom });
+  await mail.send(MAIL);
+  expect(greetings).toEqual(['coldopen.example']);
+});
+
 test('a server that quotes the login back does not get the password into the error', async () => {
   const onAuth = ({ username, password }, _session, done) =>
     done(new Error(`Refused ${password} ${base64(password)} ${base64(`\0${username}\0${password}`)}`));
@@ -98,5 +118,8 @@ test('wrong settings fail a send, and not the start of a server', async () => {
   const container = new Container();
   container.load(smtpModule({ url: '', from: FROM }));
   const mail = container.get(tokens.mail);
-  await expect(mail.send(MAIL)).rejects.toThrow('SMTP_URL must look like');
+  await expect(mail.send(MAIL)).rejects.toMatchObject({
+    code: 'unavailable',
+    message: expect.stringContaining('SMTP_URL must look like'),
+  });
 });
