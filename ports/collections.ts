@@ -5,12 +5,14 @@ import { CreditEntry } from './records/credit-entry.ts';
 import {
   BillingReport,
   Bookkeeping,
+  CarryOver,
   Consent,
   CustomerLink,
   QueuedMail,
   RateWindows,
   TrialClaim,
 } from './records/server-documents.ts';
+import { ChangeCursor, QueuedSync, Walk } from './records/sweep-documents.ts';
 import { SubscriptionDocument } from './records/user-subscription.ts';
 
 /** A document's fields: JSON values and dates, never `undefined`. */
@@ -56,9 +58,14 @@ export const bookkeeping = collection('bookkeeping', Bookkeeping);
 export const billingReports = collection('billing_reports', BillingReport);
 export const customers = collection('customers', CustomerLink);
 export const trialClaims = collection('trial_claims', TrialClaim);
+export const carryOvers = collection('carry_overs', CarryOver);
 export const consents = collection('consents', Consent);
 export const mailQueue = collection('mail', QueuedMail);
 export const rateLimits = collection('rate_limits', RateWindows);
+
+export const syncQueue = collection('sync_queue', QueuedSync);
+export const changeCursors = collection('sweep', ChangeCursor);
+export const walks = collection('sweep', Walk);
 
 /** A collection's documents as they are stored, with no field added or dropped. */
 export const untyped = (path: string) => collection(path, v.record(v.string(), v.unknown()));

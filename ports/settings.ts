@@ -55,6 +55,8 @@ const Settings = v.strictObject({
   launched: v.optional(v.boolean(), false),
   /** Adds tax to every new sale, and says so wherever a price is named. */
   tax: v.optional(v.boolean(), false),
+  /** Holds Free credits back until the address is verified. */
+  requireVerifiedEmail: v.optional(v.boolean(), false),
 });
 export type Settings = v.InferOutput<typeof Settings>;
 export type Project = Settings['production'];

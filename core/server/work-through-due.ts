@@ -48,3 +48,13 @@ export async function workThroughDue(
   } while (after && clock.now() < deadline);
   return tally;
 }
+
+/** Works on a list at the same pace. A failure is thrown only when every item has had its turn. */
+export async function inBatches<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+  const failures: unknown[] = [];
+  for (let start = 0; start < items.length; start += BATCH_SIZE) {
+    const batch = items.slice(start, start + BATCH_SIZE);
+    await Promise.all(batch.map((item) => work(item).catch((error: unknown) => failures.push(error))));
+  }
+  if (failures.length > 0) throw failures[0];
+}

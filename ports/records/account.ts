@@ -82,6 +82,8 @@ export const Account = v.object({
   uid: v.string(),
   customerId: v.nullable(v.string()),
   allowance: Allowance,
+  /** This month's Free credits, while they wait for the address to be verified. */
+  withheldCredits: v.nullish(Count),
   bonusCredits: Count,
   usageThisPeriod: Count,
   /** `null` until the trial starts or is forfeited. */

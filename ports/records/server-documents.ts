@@ -39,8 +39,22 @@ export type BillingReport = v.InferOutput<typeof BillingReport>;
 /** `customers/{customerId}`: whose billing a webhook is about. */
 export const CustomerLink = v.object({ uid: v.string() });
 
-/** `trial_claims/{hash of the address}`. It outlives the account and does not name it. */
+/** `trial_claims/{hash of the inbox}`. It outlives the account and does not name it. */
 export const TrialClaim = v.object({ claimedAt: Timestamp });
+
+/** What is left of a month of Free credits. */
+const FreeMonth = v.object({ anchor: Timestamp, month: Count, credits: Count });
+export type FreeMonth = v.InferOutput<typeof FreeMonth>;
+
+/** `carry_overs/{hash of the address}`: what a deleted account hands on to the next one with its address. */
+export const CarryOver = v.object({
+  freeMonth: v.nullable(FreeMonth),
+  /** When that month ends, and the sweep forgets it. */
+  dueAt: v.nullable(Timestamp),
+  /** The lost disputes that the operator had not lifted. */
+  lostDisputeIds: v.array(v.string()),
+});
+export type CarryOver = v.InferOutput<typeof CarryOver>;
 
 /** `consents/{id}`: an agreement to automatic renewal. It outlives the account. */
 export const Consent = v.object({
@@ -63,6 +77,8 @@ export const QueuedMail = v.object({
   dueAt: v.nullable(Timestamp),
   attempts: Count,
   sentAt: v.nullable(Timestamp),
+  /** Why it can never be sent, such as the mail server's refusal of the address. */
+  undeliverable: v.optional(v.string()),
 });
 export type QueuedMail = v.InferOutput<typeof QueuedMail>;
 

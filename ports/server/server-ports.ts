@@ -14,6 +14,8 @@ export interface ServerConfig {
   gatewaySecret: string | null;
   /** Whether new sales add tax. Off unless set. */
   tax?: boolean;
+  /** Whether Free credits need a verified address. Off unless set. */
+  requireVerifiedEmail?: boolean;
 }
 
 /** What the server's use cases pick from. */

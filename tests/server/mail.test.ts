@@ -1,7 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { HOUR_MS } from '#core/domain/calendar.ts';
+import { mailQueue } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
 import { createWorld, ORIGIN } from '#tests/support/world.ts';
-import { buyPack, givenSubscriber, interceptor, liveDays, liveUntil, outage, planOf, subjectsTo } from './steps.ts';
+import {
+  buyPack,
+  givenSubscriber,
+  interceptor,
+  liveDays,
+  liveUntil,
+  outage,
+  planOf,
+  put,
+  subjectsTo,
+} from './steps.ts';
 
 const WELCOME = 'Welcome to Cold Open Pro';
 
@@ -76,6 +88,43 @@ describe('billing mail', () => {
     await liveDays(world, 740);
     const reminder = 'A yearly reminder of your Cold Open Pro subscription';
     expect(subjectsTo(world, user)).toEqual([WELCOME, reminder, reminder]);
+  });
+
+  it('is sent within an hour of the mail server’s return, after ten days of trying', async () => {
+    const ports = interceptor();
+    const recover = ports.on('mail', outage);
+    const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+    for (let hour = 0; hour < 240; hour++) {
+      world.clock.advance(HOUR_MS);
+      await world.server.deliverMail();
+    }
+    recover();
+    world.clock.advance(HOUR_MS);
+    await world.server.deliverMail();
+    expect(subjectsTo(world, user)).toEqual([WELCOME]);
+  });
+
+  it('is sent though a server of format 1 gave it up, unless it had gone out', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    const mail = { uid: user.uid, text: '', queuedAt: world.clock.now(), dueAt: null, attempts: 35 };
+    await put(world, 'mail', 'given-up', { ...mail, subject: 'Given up', sentAt: null });
+    await put(world, 'mail', 'sent', { ...mail, subject: 'Sent at the last try', sentAt: world.clock.now() });
+    await liveDays(world, 2);
+    expect(subjectsTo(world, user)).toEqual(['Given up']);
+  });
+
+  it('is tried once at an address that is refused for good, and the refusal is recorded', async () => {
+    const ports = interceptor();
+    const reason = '550 5.1.1 No such user';
+    ports.on('mail', () => Promise.reject(new AppError('invalid-argument', reason)));
+    const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+    await liveDays(world, 3);
+    expect(ports.calls.filter((call) => call === 'mail.send')).toHaveLength(1);
+    expect(await world.store.matching(mailQueue, 'uid', user.uid)).toMatchObject([
+      { data: { undeliverable: reason, sentAt: null } },
+    ]);
+    expect(world.logged.filter(({ level }) => level === 'error')).toMatchObject([{ details: { reason } }]);
   });
 
   it('waits out a mail outage, which billing does not notice', async () => {

@@ -72,7 +72,7 @@ describe('exporting', () => {
 describe('deleting an account', () => {
   async function expectGone(world, user) {
     await liveDays(world, 40);
-    expect(collectionsInUse(world)).toEqual(['consents', 'trial_claims']);
+    expect(collectionsInUse(world)).toEqual(['consents', 'sweep', 'trial_claims']);
     expect(JSON.stringify(world.store.dump())).not.toContain(user.email);
     expect(await world.ports.identity.findByUid(user.uid)).toBeNull();
     expect(world.sandbox.listCharges().map(({ amountCents }) => amountCents)).toEqual([1000, 499]);

@@ -83,14 +83,14 @@ export function interceptor() {
   const calls = [];
   const intercept = (portName, port) =>
     new Proxy(port, {
-      get:
-        (_, method: string) =>
-        (...args) => {
+      get: (_, method: string) =>
+        port[method] &&
+        ((...args) => {
           calls.push(`${portName}.${method}`);
           const proceed = () => port[method](...args);
           const hook = hooks.get(`${portName}.${method}`) ?? hooks.get(portName);
           return hook ? hook(proceed, ...args) : proceed();
-        },
+        }),
     });
   const on = (call, hook) => {
     hooks.set(call, hook);

@@ -1,7 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { MINUTE_MS } from '#core/domain/calendar.ts';
+import { bookkeeping } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { givenSubscriber, interceptor, outage, put, spend, storedPlan } from './steps.ts';
+import {
+  givenSubscriber,
+  interceptor,
+  liveUntil,
+  openCheckout,
+  outage,
+  planOf,
+  put,
+  spend,
+  storedPlan,
+  subjectsTo,
+} from './steps.ts';
 
 describe('the sweep', () => {
   it('pages past damaged accounts, and comes back to them later', async () => {
@@ -39,6 +51,43 @@ describe('the sweep', () => {
     expect(await storedPlan(world, user)).toMatchObject({ credits: { totalAvailable: 250 } });
   });
 
+  it('sends a trial reminder with the next sweep while the provider hangs and 1,000 customers are due', async () => {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap });
+    for (let count = 0; count < 1000; count++) {
+      const { uid, call } = world.newUser();
+      await call('getUserSubscriptions');
+      const record = await world.store.get(bookkeeping, uid);
+      await put(world, 'bookkeeping', uid, { ...record, customerIds: [`cus_${count}`], dueAt: world.clock.now() });
+    }
+    const writer = world.newUser({ verified: true });
+    await planOf(writer);
+    const mailAtEachCall = [];
+    ports.on('payments', () => {
+      mailAtEachCall.push(subjectsTo(world, writer));
+      world.clock.advance(MINUTE_MS / 2);
+      return outage();
+    });
+
+    await liveUntil(world, '2027-01-26T12:00:00Z');
+    expect(mailAtEachCall[0]).toEqual(['Your Cold Open Pro trial ends soon']);
+  });
+
+  it('refills a customer without asking the provider about them', async () => {
+    const ports = interceptor();
+    const { world, user } = await givenSubscriber({ wrap: ports.wrap }, 'pro-annual');
+    const browser = world.newUser();
+    await openCheckout(browser);
+    await Promise.all([spend(user), spend(browser)]);
+    await liveUntil(world, '2027-02-01');
+    ports.calls.length = 0;
+
+    await liveUntil(world, '2027-02-16');
+    expect(await storedPlan(world, user)).toMatchObject({ credits: { totalAvailable: 250 } });
+    expect(await storedPlan(world, browser)).toMatchObject({ credits: { totalAvailable: 15 } });
+    expect(ports.calls.filter((call) => call.startsWith('payments'))).toEqual(['payments.listChanges']);
+  });
+
   it('deletes auth attempts when they expire, undated ones too', async () => {
     const world = createWorld();
     const now = world.clock.now();
@@ -48,7 +97,7 @@ describe('the sweep', () => {
     const leftAfter = async (minutes) => {
       world.clock.advance(minutes * MINUTE_MS);
       await world.server.sweep();
-      return Object.keys(world.store.dump()).map((path) => path.split('/')[1]);
+      return Object.keys(world.store.dump()).flatMap((path) => path.split('auth_attempts/').slice(1));
     };
 
     expect(await leftAfter(4)).toHaveLength(3);

@@ -40,6 +40,15 @@ export const refilledIfPaid = (allowance: Allowance, { paidThrough, cancelAt }: 
 export function replaceAllowance(decision: Decision, next: Allowance, posting?: Partial<Posting>): Decision {
   const { allowance } = decision.account;
   if (next === allowance) return decision;
+  if (next.tier !== 'free' || typeof decision.account.withheldCredits !== 'number') {
+    return enterAllowance(decision, next, posting);
+  }
+  const withheld = amend(decision, { withheldCredits: next.credits });
+  return enterAllowance(withheld, { ...next, credits: 0 }, { description: 'Free credits need a verified address' });
+}
+
+function enterAllowance(decision: Decision, next: Allowance, posting?: Partial<Posting>): Decision {
+  const { allowance } = decision.account;
   const posted = post(decision, {
     id: entryIds.allowance(next),
     type: next.term === allowance.term ? 'monthly_reset' : 'refresh',

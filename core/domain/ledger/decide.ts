@@ -5,14 +5,14 @@ import { TIER_CREDITS } from '../plans.ts';
 import type { TaskBucket } from './activity.ts';
 import { elapse } from './allowance.ts';
 import { amend, entryIds, post, type Decision } from './decision.ts';
-import { open, type TrialStanding } from './opening.ts';
+import { open, type OpeningTerms, type TrialStanding } from './opening.ts';
 import { settlePack } from './packs.ts';
 import { release, spend } from './spending.ts';
 import { followProvider, type Granting } from './subscription.ts';
 
 export type Command =
   | { type: 'wait' }
-  | { type: 'open'; trial: TrialStanding }
+  | ({ type: 'open'; trial: TrialStanding } & OpeningTerms)
   | { type: 'spend'; requestId: string; task: TaskBucket }
   | { type: 'release'; requestId: string; usage: CreditEntry }
   | { type: 'grant'; grantId: string; credits: number; reason: string; grantedBy: string }
@@ -27,7 +27,7 @@ function apply(decision: Decision, command: Command): Decision {
     case 'wait':
       return decision;
     case 'open':
-      return open(decision, command.trial);
+      return open(decision, command.trial, command);
     case 'spend':
       return spend(decision, command.requestId, command.task);
     case 'release':

@@ -1,11 +1,12 @@
 import type { Account } from '#ports/records/account.ts';
+import type { FreeMonth } from '#ports/records/server-documents.ts';
 import { addDays } from '../calendar.ts';
 import { TRIAL_DAYS } from '../plans.ts';
 import { NO_ACTIVITY } from './activity.ts';
 import { freshAllowance, replaceAllowance } from './allowance.ts';
 import { amend, type Decision } from './decision.ts';
 
-/** `used`: this address has had its trial, under another account. */
+/** `used`: this inbox has had its trial, under another account. */
 export type TrialStanding = 'unverified' | 'earned' | 'used';
 
 const UNOPENED_TERM = 0;
@@ -26,15 +27,33 @@ export const blankAccount = (uid: string, now: Date): Account => ({
   activity: NO_ACTIVITY,
 });
 
-/** Gives a blank account its first credits, and settles the trial once the address is verified. */
-export function open(decision: Decision, trial: TrialStanding): Decision {
+export interface OpeningTerms {
+  /** Free credits need a verified address, and this one is not. */
+  withhold?: boolean;
+  /** The month that a deleted account with this address had begun. */
+  freeMonth?: FreeMonth | null;
+}
+
+export const isWithholding = ({ withheldCredits }: Account): boolean => typeof withheldCredits === 'number';
+
+/** The month's Free credits that have not been spent, withheld or not. `null` in a trial or on Pro. */
+export const freeMonthOf = ({ allowance: { tier, anchor, month, credits }, withheldCredits }: Account) =>
+  tier === 'free' ? { anchor, month, credits: withheldCredits ?? credits } : null;
+
+/** Gives a blank account its first credits, settles the trial, and holds Free credits back or hands them over. */
+export function open(decision: Decision, trial: TrialStanding, terms: OpeningTerms = {}): Decision {
   const { account, now } = decision;
+  const { withhold = false, freeMonth } = terms;
+  const switching = withhold !== isWithholding(account);
+  const marked = switching ? amend(decision, { withheldCredits: withhold ? 0 : null }) : decision;
   const trialUndecided = account.trialEndsAt === null;
   if (trialUndecided && trial === 'earned') {
-    const started = amend(decision, { trialEndsAt: addDays(now, TRIAL_DAYS) });
+    const started = amend(marked, { trialEndsAt: addDays(now, TRIAL_DAYS) });
     return replaceAllowance(started, freshAllowance(account, 'trial', now));
   }
-  const settled = trialUndecided && trial === 'used' ? amend(decision, { trialEndsAt: now }) : decision;
-  if (account.allowance.term !== UNOPENED_TERM) return settled;
-  return replaceAllowance(settled, freshAllowance(account, 'free', now));
+  const settled = trialUndecided && trial === 'used' ? amend(marked, { trialEndsAt: now }) : marked;
+  const fresh = freshAllowance(account, 'free', now);
+  if (account.allowance.term === UNOPENED_TERM) return replaceAllowance(settled, { ...fresh, ...freeMonth });
+  const present = freeMonthOf(account);
+  return switching && present ? replaceAllowance(settled, { ...fresh, ...present }) : settled;
 }

@@ -6,7 +6,11 @@ import { allowanceKey, amend, entryIds, post, type Decision } from './decision.t
 
 export function spend(decision: Decision, requestId: string, task: TaskBucket): Decision {
   const { allowance, bonusCredits, usageThisPeriod, activity } = decision.account;
-  if (allowance.credits + bonusCredits === 0) throw new AppError('resource-exhausted', 'You have no credits left.');
+  if (allowance.credits + bonusCredits === 0) {
+    const waiting = allowance.tier === 'free' && decision.account.withheldCredits;
+    const message = waiting ? 'Verify your email address to get your credits.' : 'You have no credits left.';
+    throw new AppError('resource-exhausted', message);
+  }
   const fromPlan = allowance.credits > 0;
   const posted = post(decision, {
     id: entryIds.usage(requestId),

@@ -3,7 +3,8 @@ import { AppError } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import { addDays, earliest } from '../../domain/calendar.ts';
-import { nextAppointment } from '../../domain/reminders.ts';
+import { proUntil } from '../../domain/ledger/allowance.ts';
+import { nextAppointment, remindersFor } from '../../domain/reminders.ts';
 import type { Reader } from './account-store.ts';
 
 /** The server's own record of a user: provider customers, last sync, next sweep and deletion. Blank if none is stored. */
@@ -23,6 +24,31 @@ export const readBookkeeping = async (reader: Reader, uid: string): Promise<Book
 
 export const beingDeleted = () => new AppError('permission-denied', 'This account is being deleted.');
 
-/** When the sweep should next look. Anyone who could have paid is checked daily, in case a webhook was lost. */
-export const nextDue = (account: Account, { customerIds, syncedAt }: Bookkeeping, now: Date): Date =>
-  earliest(nextAppointment(account, now), customerIds.length > 0 ? addDays(syncedAt ?? now, 1) : null);
+/** Webhooks and the provider's list of changes bring all news. This is for whatever both might miss. */
+const ROUTINE_SYNC_DAYS = 90;
+
+/**
+ * The first moment since the last sync at which the provider has to be asked before time may pass: the paid time runs
+ * out, Pro ends, or a reminder is about to name a charge.
+ */
+export function nextCheckpoint(account: Account, { syncedAt }: Bookkeeping): Date | null {
+  const { subscription, lapsedPro, allowance } = account;
+  const since = syncedAt ?? new Date(0);
+  // A visit can end Pro before the sweep comes. The Free allowance then starts at that moment.
+  const moments = subscription
+    ? [subscription.paidThrough, proUntil(subscription), ...remindersFor(account, since).map(({ dueAt }) => dueAt)]
+    : [lapsedPro && allowance.anchor];
+  const [first, ...others] = moments.filter((moment) => moment && moment > since);
+  return first ? earliest(first, ...others) : null;
+}
+
+/** When the account is next synced if nothing is heard of it. Never, if it has no customer. */
+export function nextSync(account: Account, record: Bookkeeping, now: Date): Date | null {
+  if (record.customerIds.length === 0) return null;
+  if (!record.syncedAt) return now;
+  return earliest(addDays(record.syncedAt, ROUTINE_SYNC_DAYS), nextCheckpoint(account, record));
+}
+
+/** When the sweep should next look. */
+export const nextDue = (account: Account, record: Bookkeeping, now: Date): Date =>
+  earliest(nextAppointment(account, now), nextSync(account, record, now));

@@ -1,10 +1,9 @@
 import type { SubscriptionOverview } from '#ports/callables.ts';
 import type { Identity } from '#ports/server/identity.ts';
-import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { overviewOf } from '../../domain/ledger/view.ts';
-import { openAccount } from './open-account.ts';
+import { openAccount, type OpeningPorts } from './open-account.ts';
 
 export const getOverview =
-  (ports: Pick<ServerPorts, 'store' | 'clock' | 'ids'>) =>
+  (ports: OpeningPorts) =>
   async (user: Identity): Promise<SubscriptionOverview> =>
     overviewOf(await openAccount(ports)(user), ports.clock.billingNow());

@@ -1,53 +1,68 @@
 import { bookkeeping, trialClaims } from '#ports/collections.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { Identity } from '#ports/server/identity.ts';
-import type { ServerPorts } from '#ports/server/server-ports.ts';
-import type { IdsPort } from '#ports/server/system.ts';
+import type { ServerConfig, ServerPorts } from '#ports/server/server-ports.ts';
 import { earliest } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
-import { blankAccount } from '../../domain/ledger/opening.ts';
+import { blankAccount, isWithholding } from '../../domain/ledger/opening.ts';
 import { findAccount, saveDecision } from './account-store.ts';
 import { beingDeleted, nextDue, readBookkeeping } from './bookkeeping.ts';
+import { prepareInheritance } from './carry-over.ts';
+import { findTrialClaim, inboxClaimId } from './trial-claims.ts';
 
-type Ports = Pick<ServerPorts, 'store' | 'clock' | 'ids'>;
+// Released from this file.
+export { trialClaimId } from './trial-claims.ts';
+
+export type OpeningPorts = Pick<ServerPorts, 'store' | 'clock' | 'ids'> & { config?: ServerConfig };
 
 export const verifiedAddress = ({ email, emailVerified }: Identity): string | null =>
   email && emailVerified ? normalizeEmail(email) : null;
 
-export const trialClaimId = (ids: IdsPort, address: string): string => ids.digest(`trial:${address}`);
+const mustWithhold = (user: Identity, config?: ServerConfig): boolean =>
+  config?.requireVerifiedEmail === true && verifiedAddress(user) === null;
 
-/** Whether the account exists and has had its trial settled, as far as the user's address allows. */
-export const isOpen = (account: Account | null, user: Identity): account is Account =>
-  account !== null && (account.trialEndsAt !== null || verifiedAddress(user) === null);
+/** Whether the account exists and has had its trial and its Free credits settled, as far as the address allows. */
+export const isOpen = (account: Account | null, user: Identity, config?: ServerConfig): account is Account =>
+  account !== null &&
+  (account.trialEndsAt !== null || verifiedAddress(user) === null) &&
+  isWithholding(account) === mustWithhold(user, config);
 
-const storeOpening = ({ store, clock, ids }: Ports, user: Identity): Promise<Account> =>
-  store.transact(async (transaction) => {
+const storeOpening = (ports: OpeningPorts, user: Identity): Promise<Account> =>
+  ports.store.transact(async (transaction) => {
+    const { clock, ids, config } = ports;
     const address = verifiedAddress(user);
-    const claimId = address && trialClaimId(ids, address);
     const [stored, record, claim] = await Promise.all([
       findAccount(transaction, user.uid),
       readBookkeeping(transaction, user.uid),
-      claimId ? transaction.get(trialClaims, claimId) : null,
+      address ? findTrialClaim(transaction, ids, address) : null,
     ]);
     if (record.deletion) throw beingDeleted();
+    const inherited = !stored && user.email ? await prepareInheritance(ports, transaction, user.email) : null;
     const now = clock.billingNow();
     const before = stored ?? blankAccount(user.uid, now);
     const standing = claim ? 'used' : 'earned';
-    const decision = decide(before, { type: 'open', trial: claimId ? standing : 'unverified' }, now);
+    const terms = { withhold: mustWithhold(user, config), freeMonth: inherited?.freeMonth };
+    const decision = decide(before, { type: 'open', trial: address ? standing : 'unverified', ...terms }, now);
     saveDecision(transaction, before, decision);
-    if (isOpen(stored, user)) return decision.account;
-    if (claimId && !claim) transaction.create(trialClaims, claimId, { claimedAt: now });
+    if (isOpen(stored, user, config)) return decision.account;
+    if (address) transaction.set(trialClaims, inboxClaimId(ids, address), claim ?? { claimedAt: now });
+    inherited?.take();
+    const lostDisputeIds = inherited?.lostDisputeIds ?? record.lostDisputeIds;
     const dueAt = earliest(nextDue(decision.account, record, now), stored && record.dueAt);
-    transaction.set(bookkeeping, user.uid, { ...record, dueAt });
+    transaction.set(bookkeeping, user.uid, { ...record, lostDisputeIds, dueAt });
     return decision.account;
   });
 
 /** The user's account, opened if it is new and brought up to date. Usually that is one read and no write. */
 export const openAccount =
-  (ports: Ports) =>
+  (ports: OpeningPorts) =>
   async (user: Identity): Promise<Account> => {
     const stored = await findAccount(ports.store, user.uid);
-    const upToDate = isOpen(stored, user) && asOf(stored, ports.clock.billingNow()) === stored;
+    const upToDate = isOpen(stored, user, ports.config) && asOf(stored, ports.clock.billingNow()) === stored;
     return upToDate ? stored : storeOpening(ports, user);
   };
+
+/** For work that the user did not ask for. It takes the address as unverified: only their own visit starts a trial. */
+export const openInAbsence = async (ports: OpeningPorts, user: Identity): Promise<Account> =>
+  (await findAccount(ports.store, user.uid)) ?? storeOpening(ports, { ...user, emailVerified: false });

@@ -8,7 +8,8 @@ import { asOf, decide } from '../../domain/ledger/decide.ts';
 import { creditSummaryOf, userSubscriptionOf } from '../../domain/ledger/view.ts';
 import { findAccount, requireAccount, saveDecision } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
-import { openAccount } from '../accounts/open-account.ts';
+import { openInAbsence } from '../accounts/open-account.ts';
+import { findLostCustomers } from '../billing/find-customers.ts';
 import { syncBilling } from '../billing/sync-billing.ts';
 import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
 import { exportEverything } from '../privacy/export-data.ts';
@@ -25,9 +26,8 @@ async function requireUser({ identity }: ServerPorts, email: string): Promise<Id
   return user;
 }
 
-/** Opens the account as if its address were unverified: only the user's own visit starts their trial. */
 const openFor = async (ports: ServerPorts, email: string): Promise<Account> =>
-  openAccount(ports)({ ...(await requireUser(ports, email)), emailVerified: false });
+  openInAbsence(ports, await requireUser(ports, email));
 
 /** Writes nothing, so looking a user up never starts their trial. */
 export const describeUser = (ports: ServerPorts) => async (email: string) => {
@@ -77,6 +77,7 @@ export const grantCredits =
 
 export const resyncUser = (ports: ServerPorts) => async (email: string) => {
   const { uid } = await openFor(ports, email);
+  await findLostCustomers(ports, uid);
   return userSubscriptionOf(await syncBilling(ports)(uid));
 };
 

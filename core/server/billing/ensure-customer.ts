@@ -1,4 +1,5 @@
 import { bookkeeping, customers } from '#ports/collections.ts';
+import { AppError } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
@@ -6,14 +7,16 @@ import { earliest } from '../../domain/calendar.ts';
 import { decide } from '../../domain/ledger/decide.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
 import { beingDeleted, nextDue, readBookkeeping } from '../accounts/bookkeeping.ts';
+import { findLostCustomers } from './find-customers.ts';
+import { syncBillingFully } from './sync-billing.ts';
 
 const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): Promise<boolean> =>
   store.transact(async (transaction) => {
     const [account, record] = await Promise.all([findAccount(transaction, uid), readBookkeeping(transaction, uid)]);
     if (!account || record.deletion) return false;
-    if (record.customerIds.includes(customerId)) return true;
     const now = clock.billingNow();
     saveDecision(transaction, account, decide(account, { type: 'link-customer', customerId }, now));
+    if (record.customerIds.includes(customerId)) return true;
     transaction.set(customers, customerId, { uid });
     const linked = { ...record, customerIds: [...record.customerIds, customerId], syncVersion: record.syncVersion + 1 };
     transaction.set(bookkeeping, uid, { ...linked, dueAt: earliest(record.dueAt, nextDue(account, linked, now)) });
@@ -23,10 +26,16 @@ const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): P
 /** The customer is stored before anything is sold to it, so that every payment can be traced to its user. */
 export async function ensureCustomer(ports: ServerPorts, { uid, email }: Identity, synced: Account): Promise<string> {
   if (synced.customerId) return synced.customerId;
+  // A second customer would hide the first one's subscription, and the user would be billed twice.
+  if (await findLostCustomers(ports, uid)) {
+    const { blocked } = await syncBillingFully(ports)(uid);
+    // The caller looked for a block before this customer was known.
+    if (blocked) throw new AppError('aborted', 'Your billing has just been updated. Please try again.');
+  }
   const [current, { customerIds }] = await ports.store.transact((transaction) =>
     Promise.all([findAccount(transaction, uid), readBookkeeping(transaction, uid)]),
   );
-  // A racing checkout may have linked one since the sync.
+  // One may have been found just now, or linked by a racing checkout.
   if (current?.customerId) return current.customerId;
   const customerId = await ports.payments.createCustomer({ uid, email, replaces: customerIds.at(-1) ?? null });
   if (await link(ports, uid, customerId)) return customerId;

@@ -2,16 +2,15 @@ import type { CallableInput } from '#ports/callables.ts';
 import { creditEntries } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Identity } from '#ports/server/identity.ts';
-import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { decide, type Command } from '../../domain/ledger/decide.ts';
 import { entryIds } from '../../domain/ledger/decision.ts';
 import { creditSummaryOf } from '../../domain/ledger/view.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
 import { beingDeleted } from '../accounts/bookkeeping.ts';
-import { isOpen, openAccount } from '../accounts/open-account.ts';
+import { isOpen, openAccount, type OpeningPorts } from '../accounts/open-account.ts';
 
 export const spendCredit =
-  (ports: Pick<ServerPorts, 'store' | 'clock' | 'ids'>) =>
+  (ports: OpeningPorts) =>
   async (user: Identity, { requestId, task }: CallableInput<'spendCredit'>) => {
     const spendIfOpen = () =>
       ports.store.transact(async (transaction) => {
@@ -19,7 +18,7 @@ export const spendCredit =
           findAccount(transaction, user.uid),
           transaction.get(creditEntries(user.uid), entryIds.usage(requestId)),
         ]);
-        if (!isOpen(account, user)) return null;
+        if (!isOpen(account, user, ports.config)) return null;
         // If this spend were accepted, the gateway would call a model with no credit charged.
         if (alreadySpent && (await transaction.get(creditEntries(user.uid), entryIds.release(requestId)))) {
           throw new AppError('invalid-argument', 'requestId: That request was released. Use a new id.');

@@ -1,4 +1,5 @@
 import { mailQueue } from '#ports/collections.ts';
+import { hasCode } from '#ports/errors.ts';
 import type { QueuedMail } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addMs, HOUR_MS, MINUTE_MS } from '../../domain/calendar.ts';
@@ -6,10 +7,8 @@ import { workThroughDue, type Tally } from '../work-through-due.ts';
 
 type Ports = Pick<ServerPorts, 'store' | 'clock' | 'log' | 'mail' | 'identity'>;
 
-/** With the waits below, about a week of trying. */
-const MAX_ATTEMPTS = 35;
-
-const waitMs = (attempts: number) => Math.min(2 ** attempts * MINUTE_MS, 6 * HOUR_MS);
+/** A mail is tried for as long as it takes, and goes within an hour of the mail server's return. */
+const waitMs = (attempts: number) => Math.min(2 ** attempts * MINUTE_MS, HOUR_MS);
 
 /** Moves the mail's `dueAt` to its next try before sending, so a failure is retried and no other sender takes it. */
 const claim = ({ store, clock }: Ports, id: string): Promise<QueuedMail | null> =>
@@ -18,19 +17,32 @@ const claim = ({ store, clock }: Ports, id: string): Promise<QueuedMail | null> 
     const now = clock.now();
     if (!mail?.dueAt || mail.dueAt > now) return null;
     const attempts = mail.attempts + 1;
-    const dueAt = attempts < MAX_ATTEMPTS ? addMs(now, waitMs(attempts)) : null;
-    transaction.set(mailQueue, id, { ...mail, attempts, dueAt });
+    transaction.set(mailQueue, id, { ...mail, attempts, dueAt: addMs(now, waitMs(attempts)) });
     return mail;
   });
+
+/** Resolves to the reason why the mail can never be sent, or to `null` once it has been. */
+async function send({ identity, mail }: Ports, id: string, { uid, subject, text }: QueuedMail): Promise<string | null> {
+  const to = (await identity.findByUid(uid))?.email;
+  if (!to) return 'The user has no address.';
+  try {
+    await mail.send({ id, to, subject, text });
+    return null;
+  } catch (error) {
+    if (hasCode(error, 'invalid-argument')) return error.message;
+    throw error;
+  }
+}
 
 async function deliver(ports: Ports, id: string): Promise<void> {
   const mail = await claim(ports, id);
   if (!mail) return;
-  const to = (await ports.identity.findByUid(mail.uid))?.email;
-  if (to) await ports.mail.send({ id, to, subject: mail.subject, text: mail.text });
+  const undeliverable = await send(ports, id, mail);
+  if (undeliverable) ports.log.error('A mail cannot be delivered', { id, reason: undeliverable });
+  const outcome = undeliverable ? { undeliverable } : { sentAt: ports.clock.now() };
   await ports.store.transact(async (transaction) => {
     const stored = await transaction.get(mailQueue, id);
-    if (stored) transaction.set(mailQueue, id, { ...stored, dueAt: null, sentAt: to ? ports.clock.now() : null });
+    if (stored) transaction.set(mailQueue, id, { ...stored, dueAt: null, ...outcome });
   });
 }
 

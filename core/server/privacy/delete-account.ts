@@ -19,6 +19,7 @@ import { normalizeEmail } from '../../domain/email.ts';
 import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
+import { prepareCarryOver } from '../accounts/carry-over.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import type { User } from '../caller.ts';
 import { createIfAbsent } from '../if-absent.ts';
@@ -59,18 +60,21 @@ async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, 
   }
 }
 
-async function removeData({ store, identity }: ServerPorts, uid: string, { customerIds }: Bookkeeping): Promise<void> {
+async function removeData(ports: ServerPorts, uid: string, { customerIds }: Bookkeeping): Promise<void> {
+  const { store } = ports;
+  const user = await ports.identity.findByUid(uid);
   // The account is removed first, so that no `spendCredit` adds an entry while the history is being removed.
-  await store.transact((transaction) => {
+  await store.transact(async (transaction) => {
+    const carryOver = await prepareCarryOver(ports, transaction, user);
+    carryOver();
     for (const collection of [userSubscriptions, users, rateLimits]) transaction.remove(collection, uid);
     for (const customerId of customerIds) transaction.remove(customers, customerId);
-    return Promise.resolve();
   });
   const entries = untyped(creditEntries(uid).path);
   for await (const page of pagesOf(store, entries)) await removeAll(store, entries, page);
   await removeAll(store, mailQueue, await store.matching(mailQueue, 'uid', uid));
   await removeAll(store, authAttempts, await store.matching(authAttempts, 'approvedBy', uid));
-  const email = (await identity.findByUid(uid))?.email;
+  const email = user?.email;
   if (email) await removeAll(store, mailingList, await store.matching(mailingList, 'email', normalizeEmail(email)));
 }
 

@@ -2,13 +2,13 @@ import type { CallableInput, CallableOutput } from '#ports/callables.ts';
 import {
   authAttempts,
   bookkeeping,
+  carryOvers,
   consents,
   creditEntries,
   isDocumentId,
   mailingList,
   mailQueue,
   rateLimits,
-  trialClaims,
   users,
   userSubscriptions,
   type Fields,
@@ -17,7 +17,9 @@ import {
 import { AppError } from '#ports/errors.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { trialClaimId, verifiedAddress } from '../accounts/open-account.ts';
+import { carryOverId } from '../accounts/carry-over.ts';
+import { verifiedAddress } from '../accounts/open-account.ts';
+import { findTrialClaim } from '../accounts/trial-claims.ts';
 import { PAGE_SIZE, pagesOf } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
 
@@ -40,7 +42,8 @@ async function recordsOf({ store, ids, clock }: Ports, user: Identity): Promise<
     consents: rows(await store.matching(consents, 'uid', uid)),
     mail: rows(await store.matching(mailQueue, 'uid', uid)),
     waitlist: address ? rows(await store.matching(mailingList, 'email', address)) : [],
-    trial: address && (await store.get(trialClaims, trialClaimId(ids, address))),
+    trial: address && (await findTrialClaim(store, ids, address)),
+    carryOver: address && (await store.get(carryOvers, carryOverId(ids, address))),
     rateLimits: await store.get(rateLimits, uid),
     // An attempt's id and token are each as good as a password.
     desktopSignIns: signIns.map(({ data: { status, completedAt } }) => ({ status, completedAt })),

@@ -95,7 +95,7 @@ const CLAUSES: Clause[] = [
           of your trial.
         </li>
         <li>
-          <strong>A one-way hash of your email address,</strong> so that each address gets one trial.
+          <strong>A one-way hash of your email address,</strong> so that each inbox gets one trial.
         </li>
         <li>
           <strong>Desktop sign-in attempts,</strong> which expire within minutes and are then deleted.
@@ -175,6 +175,14 @@ const CLAUSES: Clause[] = [
           <li>Payment records.</li>
           <li>Consent records for automatic renewal, which are kept for at least three years.</li>
           <li>A one-way hash of your email address, for the one-trial rule. It does not contain the address.</li>
+          <li>
+            Under another such hash, how many Free credits you had left, until that month of credits ends. Signing up
+            again continues the month.
+          </li>
+          <li>
+            If purchases were blocked after a disputed payment, that block and the dispute’s ID, under the same hash. It
+            passes to a new account with your address, until we lift it.
+          </li>
         </ul>
         <p>
           A note that the account was deleted stays for one day, so that nothing still under way can bring it back.

@@ -1,0 +1,12 @@
+import { trialClaims } from '#ports/collections.ts';
+import type { IdsPort } from '#ports/server/system.ts';
+import { inboxOf } from '../../domain/email.ts';
+import type { Reader } from './account-store.ts';
+
+export const trialClaimId = (ids: IdsPort, address: string): string => ids.digest(`trial:${address}`);
+
+export const inboxClaimId = (ids: IdsPort, address: string): string => trialClaimId(ids, inboxOf(address));
+
+/** A claim is filed under the inbox. One in format 1 is under the address as it was spelled, and counts too. */
+export const findTrialClaim = async (reader: Reader, ids: IdsPort, address: string) =>
+  (await reader.get(trialClaims, inboxClaimId(ids, address))) ?? reader.get(trialClaims, trialClaimId(ids, address));
