@@ -20,6 +20,9 @@ export const PLANS = {
 
 export const PACK_AMOUNT_CENTS = 499;
 
+/** Clients tell a decline from other refusals by these words, and then lead to the card. */
+export const SWITCH_DECLINED = 'Your card was declined. Nothing was charged, and your plan is unchanged.';
+
 export const pricingIdOf = (cycle: BillingCycle): PricingId => `pro-${cycle}`;
 
 export const planOf = (cycle: BillingCycle) => PLANS[pricingIdOf(cycle)];
@@ -76,19 +79,24 @@ export interface PriceTerms {
   amountCents?: number;
   /** A lower price for the first payments. */
   introductory?: { amountCents: number; payments: number };
+  /** What the next renewal charges, under a discount whose end is not known. */
+  nextCents?: number;
   taxAdded?: boolean;
 }
 
 /** What a subscriber agrees to. It is stored with each consent, so it can change without rewriting the past. */
 export function consentWording(pricingId: PricingId, terms: PriceTerms = {}): string {
   const { name, amountCents, interval } = PLANS[pricingId];
-  const { introductory } = terms;
+  const { introductory, nextCents } = terms;
   const price = (cents: number, payments: number | null) =>
     `${formatMoney(cents, CURRENCY)} ${priceLasts(interval, payments)}`;
   const first = introductory ? `${price(introductory.amountCents, introductory.payments)} and then ` : '';
   const clauses = [
     `${name} renews automatically at ${first}${price(terms.amountCents ?? amountCents, null)}`,
     terms.amountCents === undefined && 'less any discount for as long as it lasts',
+    nextCents !== undefined &&
+      nextCents < (terms.amountCents ?? amountCents) &&
+      `less my discount for as long as it lasts (which makes the next renewal ${formatMoney(nextCents, CURRENCY)})`,
     terms.taxAdded && 'plus any tax',
     'charged to my payment method',
   ];

@@ -1,8 +1,9 @@
 import { paths } from '#core/domain/paths.ts';
-import type { Invoice } from '#ports/callables.ts';
+import type { CallableOutput, Invoice } from '#ports/callables.ts';
 import type { PortsFor } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { failWithWords, failWithServerMessage } from './failure.ts';
+import { syncBilling } from './plan.ts';
 
 type Ports = Pick<PortsFor<'billing'>, 'billing' | 'log'>;
 
@@ -16,12 +17,32 @@ export const openPortal =
       .call('createStripePortalSession', { returnUrl: origin + paths.billing })
       .then(({ url }) => url, failWithWords(log, 'Could not open payment management. Please try again.'));
 
-export const listInvoices =
+export const fetchInvoicesAndCard =
   ({ billing, log }: Ports) =>
-  (): Promise<Invoice[]> =>
+  (): Promise<CallableOutput<'getUserInvoices'>> =>
     billing
       .call('getUserInvoices', { limit: INVOICE_LIMIT })
-      .then(({ invoices }) => invoices, failWithWords(log, 'Failed to load invoices. Please try again later.'));
+      .catch(failWithWords(log, 'Failed to load invoices. Please try again later.'));
+
+export const listInvoices = (ports: Ports) => async (): Promise<Invoice[]> =>
+  (await fetchInvoicesAndCard(ports)()).invoices;
+
+export interface RenewalToPay {
+  /** The provider's page on which it is paid or confirmed, or `null` if no renewal waits for a payment. */
+  payUrl: string | null;
+  /** Whether any invoice is open. One can be with no renewal due, such as a switch that was never confirmed. */
+  hasOpenInvoice: boolean;
+}
+
+/** It syncs first, since paying what an ended subscription has left open would buy nothing. */
+export const findRenewalToPay =
+  ({ billing, log }: Ports) =>
+  async (): Promise<RenewalToPay> => {
+    const { status, onHold } = (await syncBilling({ billing, log })()).userSubscription;
+    const open = (await listInvoices({ billing, log })()).find((invoice) => invoice.status === 'open');
+    const renewalDue = status === 'past_due' || onHold !== null;
+    return { payUrl: (renewalDue && open?.payUrl) || null, hasOpenInvoice: open !== undefined };
+  };
 
 /** Resolves to the receipt's address. It asks the provider and the address expires, so call it on demand. */
 export const findReceipt =

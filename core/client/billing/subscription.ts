@@ -1,6 +1,7 @@
+import { SWITCH_DECLINED } from '#core/domain/plans.ts';
 import type { SubscriptionOverview, SwitchQuote } from '#ports/callables.ts';
 import type { PortsFor } from '#ports/client/client-ports.ts';
-import { AppError } from '#ports/errors.ts';
+import { AppError, hasCode } from '#ports/errors.ts';
 import type { PricingId } from '#ports/records/account.ts';
 import { failWithServerMessage } from './failure.ts';
 
@@ -14,15 +15,16 @@ function messageOfSuccess({ success, message }: { success: boolean; message: str
 const changeRenewal =
   (verb: 'cancel' | 'renew', callable: 'cancelUserSubscription' | 'reactivateUserSubscription') =>
   ({ billing, log }: Ports) =>
-  async ({ subscriptions: [live] }: SubscriptionOverview, supportEmail: string): Promise<string> => {
-    if (!live) {
+  async ({ subscriptions: [live], userSubscription }: SubscriptionOverview, supportEmail: string): Promise<string> => {
+    const subscriptionId = live?.id ?? userSubscription.onHold?.subscriptionId;
+    if (!subscriptionId) {
       throw new AppError(
         'not-found',
         `Could not find an active subscription to ${verb}. Please refresh and try again or contact support.`,
       );
     }
     return billing
-      .call(callable, { subscriptionId: live.id })
+      .call(callable, { subscriptionId })
       .then(messageOfSuccess)
       .catch(
         failWithServerMessage(log, `Failed to ${verb} subscription. Please contact ${supportEmail} for assistance.`),
@@ -42,11 +44,35 @@ export const previewPlanSwitch =
       .call('previewPlanSwitch', { pricingId })
       .catch(failWithServerMessage(log, 'Could not work out the price of the switch. Please try again.'));
 
-/** Charges what the quote says, and resolves to the server's confirmation. */
-export const switchPlan =
+export type SwitchOutcome =
+  | { outcome: 'switched' | 'declined'; message: string }
+  /** The switch happens once the payment is confirmed at `confirmUrl`. `watchPlan` then reports it. */
+  | { outcome: 'needs-confirmation'; message: string; confirmUrl: string };
+
+/** Charges what the quote says. If that has changed, it fails and charges nothing. */
+export const tryPlanSwitch =
   ({ billing, log }: Ports) =>
-  (pricingId: PricingId, { subscriptionId, quotedAt }: SwitchQuote): Promise<string> =>
-    billing
-      .call('switchPlan', { pricingId, subscriptionId, quotedAt: quotedAt.toISOString() })
-      .then(messageOfSuccess)
-      .catch(failWithServerMessage(log, 'Could not confirm the switch. Please check your plan and try again.'));
+  async (pricingId: PricingId, quote: SwitchQuote): Promise<SwitchOutcome> => {
+    const { subscriptionId, quotedAt, amountDueCents, consentWording } = quote;
+    const shown = { amountDueCents, consentWording };
+    try {
+      const answer = await billing.call('switchPlan', { pricingId, subscriptionId, quotedAt: quotedAt.toISOString(), shown });
+      const { message, confirmUrl } = answer;
+      if (confirmUrl) return { outcome: 'needs-confirmation', message, confirmUrl };
+      return { outcome: 'switched', message: messageOfSuccess(answer) };
+    } catch (error) {
+      if (hasCode(error, 'permission-denied') && error.message === SWITCH_DECLINED) {
+        return { outcome: 'declined', message: error.message };
+      }
+      return failWithServerMessage(log, 'Could not confirm the switch. Please check your plan and try again.')(error);
+    }
+  };
+
+/** As `tryPlanSwitch`, but resolves to the server's confirmation, and fails unless the switch is made. */
+export const switchPlan =
+  (ports: Ports) =>
+  async (pricingId: PricingId, quote: SwitchQuote): Promise<string> => {
+    const { outcome, message } = await tryPlanSwitch(ports)(pricingId, quote);
+    if (outcome !== 'switched') throw new AppError('permission-denied', message);
+    return message;
+  };

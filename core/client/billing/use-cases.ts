@@ -1,7 +1,7 @@
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { checkAfterCheckout } from './checkout-return.ts';
 import { watchCreditHistory, watchUsageSummary } from './credit-entries.ts';
-import { findReceipt, listInvoices, openPortal } from './payments.ts';
+import { fetchInvoicesAndCard, findReceipt, findRenewalToPay, listInvoices, openPortal } from './payments.ts';
 import { syncBilling, watchPlan } from './plan.ts';
 import {
   hasActiveSubscription,
@@ -10,7 +10,7 @@ import {
   startPackPurchase,
   startPurchase,
 } from './purchase.ts';
-import { cancelSubscription, previewPlanSwitch, renewSubscription, switchPlan } from './subscription.ts';
+import { cancelSubscription, previewPlanSwitch, renewSubscription, switchPlan, tryPlanSwitch } from './subscription.ts';
 
 /** Each of these fails with an `AppError` whose message is ready to show. */
 export const billingUseCases = (ports: ClientPorts) => ({
@@ -26,8 +26,11 @@ export const billingUseCases = (ports: ClientPorts) => ({
   renewSubscription: renewSubscription(ports),
   previewPlanSwitch: previewPlanSwitch(ports),
   switchPlan: switchPlan(ports),
+  tryPlanSwitch: tryPlanSwitch(ports),
   openPortal: openPortal(ports),
   listInvoices: listInvoices(ports),
+  fetchInvoicesAndCard: fetchInvoicesAndCard(ports),
+  findRenewalToPay: findRenewalToPay(ports),
   findReceipt: findReceipt(ports),
   watchCreditHistory: watchCreditHistory(ports),
   watchUsageSummary: watchUsageSummary(ports),

@@ -1,28 +1,42 @@
-import type { CallableInput, SwitchQuote } from '#ports/callables.ts';
+import type { CallableInput, CallableOutput, SwitchQuote } from '#ports/callables.ts';
 import { consents } from '#ports/collections.ts';
-import { AppError } from '#ports/errors.ts';
-import type { BillingCycle, Subscription } from '#ports/records/account.ts';
+import { AppError, hasCode } from '#ports/errors.ts';
+import type { BillingCycle, PricingId, Subscription } from '#ports/records/account.ts';
+import type { Offer } from '#ports/server/payments.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addMs, MINUTE_MS } from '../../domain/calendar.ts';
-import { consentWording, PLANS } from '../../domain/plans.ts';
+import { consentWording, offerFor, PLANS, SWITCH_DECLINED } from '../../domain/plans.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { User } from '../caller.ts';
 import { createIfAbsent } from '../if-absent.ts';
 import { countCall } from '../rate-limit.ts';
-import { syncAfterChange, syncBilling } from './sync-billing.ts';
+import { completePayments } from './complete-payments.ts';
+import { syncAfterChange, syncBillingFully } from './sync-billing.ts';
 
 const QUOTE_MINUTES = 30;
+
+const AWAITS_CONFIRMATION =
+  'Your bank wants you to confirm this payment. Until you do, nothing is charged and you stay on monthly billing.';
 
 const refuse = (message: string) => new AppError('permission-denied', message);
 
 const nothingToSwitch = () => refuse('You have no Pro subscription to switch.');
 
+const reviewAgain = (reason: string) => new AppError('invalid-argument', `${reason} Please review the switch again.`);
+
 async function switchableSubscription(ports: ServerPorts, uid: string) {
   if (!(await findAccount(ports.store, uid))?.subscription) throw nothingToSwitch();
   await countCall(ports)(uid, 'changeBilling');
-  const { subscription, customerId } = await syncBilling(ports)(uid);
+  const { account, state, blocked } = await syncBillingFully(ports)(uid);
+  const { subscription, customerId } = account;
+  const { supportEmail } = ports.config.brand;
+  if (blocked) throw refuse(`You cannot switch after a disputed payment. Please write to ${supportEmail}.`);
   if (!subscription || !customerId) throw nothingToSwitch();
   if (subscription.cancelAt) throw refuse('Renew your subscription before you switch.');
+  // A switch would undo what the operator has set up, or charge something other than its quote.
+  if (state.subscriptions.some(({ id, hold, oddities }) => id === subscription.id && (hold || oddities?.length))) {
+    throw refuse(`Your subscription has special billing terms. To switch, please write to ${supportEmail}.`);
+  }
   // Proration would give credit for a period that has not been paid for.
   if (subscription.paymentFailed || subscription.paidThrough < subscription.periodEnd) {
     throw refuse('You can switch once your renewal has been paid.');
@@ -35,22 +49,65 @@ const isHeadedFor = ({ cycle, nextCycle }: Subscription, target: BillingCycle) =
 /** A switch from monthly to annual starts at once. One from annual to monthly waits for the paid year to end. */
 const startsNow = ({ cycle }: Subscription) => cycle === 'monthly';
 
+/** The other cycle sells at today's price. Calling a scheduled switch off keeps the price that the subscriber has. */
+function offerTo({ config }: ServerPorts, { cycle, amountCents }: Subscription, pricingId: PricingId): Offer {
+  const offer = offerFor(pricingId, config.brand.suiteName);
+  return offer.cycle === cycle ? { ...offer, amountCents } : offer;
+}
+
+async function quoteSwitch(
+  ports: ServerPorts,
+  subscription: Subscription,
+  pricingId: PricingId,
+  quotedAt: Date,
+): Promise<SwitchQuote> {
+  const { id: subscriptionId, currency, periodEnd } = subscription;
+  const offer = offerTo(ports, subscription, pricingId);
+  const [amountDueCents, { amountCents: nextCents, taxAdded }] = await Promise.all([
+    startsNow(subscription) ? ports.payments.quoteAnnual(subscriptionId, quotedAt, offer) : 0,
+    completePayments(ports.payments).quoteRenewal(subscriptionId, offer),
+  ]);
+  return {
+    amountDueCents,
+    taxAdded,
+    currency,
+    startsAt: startsNow(subscription) ? quotedAt : periodEnd,
+    consentWording: consentWording(pricingId, { amountCents: offer.amountCents, nextCents, taxAdded }),
+    subscriptionId,
+    quotedAt,
+  };
+}
+
 export const previewSwitch =
   (ports: ServerPorts) =>
   async ({ uid }: User, { pricingId }: CallableInput<'previewPlanSwitch'>): Promise<SwitchQuote> => {
     const { subscription } = await switchableSubscription(ports, uid);
     if (isHeadedFor(subscription, PLANS[pricingId].cycle)) throw refuse('You have already chosen that plan.');
-    const quotedAt = ports.clock.billingNow();
-    const charge = startsNow(subscription)
-      ? { amountDueCents: await ports.payments.quoteAnnual(subscription.id, quotedAt), startsAt: quotedAt }
-      : { amountDueCents: 0, startsAt: subscription.periodEnd };
-    const { id: subscriptionId, currency } = subscription;
-    return { ...charge, currency, consentWording: consentWording(pricingId), subscriptionId, quotedAt };
+    return quoteSwitch(ports, subscription, pricingId, ports.clock.billingNow());
   };
+
+/** Quotes the switch again, and refuses it unless that is still what the writer saw. */
+async function agreedQuote(ports: ServerPorts, subscription: Subscription, input: CallableInput<'switchPlan'>) {
+  const { pricingId, quotedAt, shown } = input;
+  const now = ports.clock.billingNow();
+  if (quotedAt > now || quotedAt < subscription.periodStart || now > addMs(quotedAt, QUOTE_MINUTES * MINUTE_MS)) {
+    throw reviewAgain('That price is out of date.');
+  }
+  const quote = await quoteSwitch(ports, subscription, pricingId, quotedAt);
+  if (shown && (shown.amountDueCents !== quote.amountDueCents || shown.consentWording !== quote.consentWording)) {
+    throw reviewAgain('The price has changed, and nothing was charged.');
+  }
+  return quote;
+}
+
+function explainDecline(error: unknown): never {
+  throw hasCode(error, 'permission-denied') ? refuse(SWITCH_DECLINED) : error;
+}
 
 export const switchPlan =
   (ports: ServerPorts) =>
-  async ({ uid }: User, { pricingId, subscriptionId, quotedAt }: CallableInput<'switchPlan'>) => {
+  async ({ uid }: User, input: CallableInput<'switchPlan'>): Promise<CallableOutput<'switchPlan'>> => {
+    const { pricingId, subscriptionId, quotedAt } = input;
     const { subscription, customerId } = await switchableSubscription(ports, uid);
     if (subscriptionId !== subscription.id) throw refuse('That is not your current subscription.');
     const { cycle, name } = PLANS[pricingId];
@@ -62,16 +119,16 @@ export const switchPlan =
     // The switch is already made: the client lost the first answer and is calling again.
     if (isHeadedFor(subscription, cycle)) return done;
 
-    const now = ports.clock.billingNow();
-    if (quotedAt > now || quotedAt < subscription.periodStart || now > addMs(quotedAt, QUOTE_MINUTES * MINUTE_MS)) {
-      throw new AppError('invalid-argument', 'That price is out of date. Please review the switch again.');
-    }
-    const consent = { uid, customerId, subscriptionId, pricingId, wording: consentWording(pricingId), acceptedAt: now };
+    const { consentWording: wording } = await agreedQuote(ports, subscription, input);
+    const consent = { uid, customerId, subscriptionId, pricingId, wording, acceptedAt: ports.clock.billingNow() };
     const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}`;
     await createIfAbsent(ports.store, consents, [{ id, data: consent }]);
 
-    if (startsNow(subscription)) await ports.payments.switchToAnnual(subscriptionId, quotedAt);
-    else await ports.payments.setNextCycle(subscriptionId, cycle);
+    const offer = offerTo(ports, subscription, pricingId);
+    const pending = startsNow(subscription)
+      ? await ports.payments.switchToAnnual(subscriptionId, quotedAt, offer).catch(explainDecline)
+      : await ports.payments.setNextCycle(subscriptionId, cycle, offer);
+    if (pending) return { success: false, message: AWAITS_CONFIRMATION, confirmUrl: pending.confirmUrl };
     await syncAfterChange(ports, uid);
     return done;
   };
