@@ -4,3 +4,14 @@ export const formatMoney = (amountCents: number, currency: string): string =>
 /** Such as "July 7, 2025". Without a time zone, in the reader's own. */
 export const formatDate = (date: Date, timeZone?: string): string =>
   new Intl.DateTimeFormat('en-US', { dateStyle: 'long', timeZone }).format(date);
+
+/** Such as "February 16, 2027 at 2:03 AM EST". Without a time zone, in the reader's own. */
+export function formatDeadline(date: Date, timeZone?: string): string {
+  const time = new Intl.DateTimeFormat('en-US', {
+    hour: 'numeric',
+    minute: '2-digit',
+    timeZoneName: 'short',
+    timeZone,
+  });
+  return `${formatDate(date, timeZone)} at ${time.format(date).replaceAll(/\s/g, ' ')}`;
+}

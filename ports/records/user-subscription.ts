@@ -17,6 +17,8 @@ export const UserSubscription = v.object({
   currentPeriodStart: Timestamp,
   currentPeriodEnd: Timestamp,
   cancelAtPeriodEnd: v.boolean(),
+  /** The end of the time that is paid for. Once it has passed, cancelling ends Pro at once, with no charge. */
+  paidThrough: v.nullish(Timestamp, null),
   /** Set during the trial. */
   trialEndsAt: v.nullable(Timestamp),
   /** Whether verifying the e-mail address could still start a trial. */

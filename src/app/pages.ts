@@ -212,6 +212,7 @@ export const listPages = ({ suiteName, editorName, assistantName }: Settings['br
   { path: paths.currentPlan, kind: 'section', title: 'Current Plan' },
   { path: paths.usage, kind: 'section', title: 'Usage' },
   { path: paths.billing, kind: 'section', title: 'Billing' },
+  { path: paths.payRenewal, kind: 'section', title: 'Pay your renewal' },
   { path: paths.creditHistory, kind: 'section', title: 'Credit History' },
   { path: paths.settings, kind: 'section', title: 'Settings' },
 ];

@@ -44,6 +44,13 @@ export const findRenewalToPay =
     return { payUrl: (renewalDue && open?.payUrl) || null, hasOpenInvoice: open !== undefined };
   };
 
+/** Resolves to the address at which the unpaid renewal is paid, and fails if there is none. */
+export const openRenewalInvoice = (ports: Ports) => async (): Promise<string> => {
+  const { payUrl } = await findRenewalToPay(ports)();
+  if (!payUrl) throw new AppError('not-found', 'There is no open invoice for your renewal.');
+  return payUrl;
+};
+
 /** Resolves to the receipt's address. It asks the provider and the address expires, so call it on demand. */
 export const findReceipt =
   ({ billing, log }: Ports) =>

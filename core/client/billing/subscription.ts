@@ -56,7 +56,12 @@ export const tryPlanSwitch =
     const { subscriptionId, quotedAt, amountDueCents, consentWording } = quote;
     const shown = { amountDueCents, consentWording };
     try {
-      const answer = await billing.call('switchPlan', { pricingId, subscriptionId, quotedAt: quotedAt.toISOString(), shown });
+      const answer = await billing.call('switchPlan', {
+        pricingId,
+        subscriptionId,
+        quotedAt: quotedAt.toISOString(),
+        shown,
+      });
       const { message, confirmUrl } = answer;
       if (confirmUrl) return { outcome: 'needs-confirmation', message, confirmUrl };
       return { outcome: 'switched', message: messageOfSuccess(answer) };

@@ -1,7 +1,14 @@
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { checkAfterCheckout } from './checkout-return.ts';
 import { watchCreditHistory, watchUsageSummary } from './credit-entries.ts';
-import { fetchInvoicesAndCard, findReceipt, findRenewalToPay, listInvoices, openPortal } from './payments.ts';
+import {
+  fetchInvoicesAndCard,
+  findReceipt,
+  findRenewalToPay,
+  listInvoices,
+  openPortal,
+  openRenewalInvoice,
+} from './payments.ts';
 import { syncBilling, watchPlan } from './plan.ts';
 import {
   hasActiveSubscription,
@@ -31,6 +38,7 @@ export const billingUseCases = (ports: ClientPorts) => ({
   listInvoices: listInvoices(ports),
   fetchInvoicesAndCard: fetchInvoicesAndCard(ports),
   findRenewalToPay: findRenewalToPay(ports),
+  openRenewalInvoice: openRenewalInvoice(ports),
   findReceipt: findReceipt(ports),
   watchCreditHistory: watchCreditHistory(ports),
   watchUsageSummary: watchUsageSummary(ports),

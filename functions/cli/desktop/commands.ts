@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { handOffLink, PENDING_ATTEMPT_MS } from '#core/domain/auth-attempt.ts';
-import { formatDate } from '#core/domain/format.ts';
+import { formatDeadline, formatDate } from '#core/domain/format.ts';
 import { AppError, hasCode } from '#ports/errors.ts';
 import type { Task } from '#ports/records/account.ts';
 import type { CreditSummary } from '#ports/records/user-subscription.ts';
@@ -51,7 +51,8 @@ export async function status(desktop: Desktop, { json }: { json?: boolean }) {
     return;
   }
 
-  const { planName, cancelAtPeriodEnd, currentPeriodEnd, trialEndsAt, graceEndsAt } = userSubscription;
+  const { planName, cancelAtPeriodEnd, currentPeriodEnd, trialEndsAt, graceEndsAt, nextRefillAt } = userSubscription;
+  const { renewalNeedsConfirmation, onHold } = userSubscription;
   const endsAt = trialEndsAt ?? (cancelAtPeriodEnd ? currentPeriodEnd : null);
   const included = [
     entitlements.allModels && 'all models',
@@ -61,10 +62,12 @@ export async function status(desktop: Desktop, { json }: { json?: boolean }) {
   const lines = [
     `Signed in as ${user.email ?? user.uid}.`,
     `Plan: ${planName}${endsAt ? `, until ${formatDate(endsAt)}` : ''}`,
-    graceEndsAt && `A payment failed. Update the card by ${formatDate(graceEndsAt)}.`,
+    graceEndsAt &&
+      `${renewalNeedsConfirmation ? 'Your bank wants the renewal confirmed. Confirm' : 'A payment failed. Pay'} it on the website by ${formatDeadline(graceEndsAt)}.`,
+    onHold && 'Pro has lapsed, but its subscription has not ended. See Current Plan on the website.',
     included.length > 0 && `Includes: ${included.join(', ')}`,
     describeCredits(creditSummary),
-    `Next refill: ${graceEndsAt ? 'once the renewal is paid' : formatDate(creditSummary.nextResetDate)}`,
+    `Next refill: ${nextRefillAt ? formatDate(nextRefillAt) : 'once the renewal is paid'}`,
   ];
   console.log(lines.filter(Boolean).join('\n'));
 }

@@ -1,17 +1,15 @@
 import { useUseCases } from '#src/hooks/use-app.ts';
-import { useAction } from '#src/hooks/use-action.ts';
 import { NewTabButton } from './parts/new-tab-button.tsx';
+import { useCatchUp } from './use-catch-up.ts';
 
-export function PortalButton({ label }: { label: string }) {
-  const { openPortal, syncBilling } = useUseCases();
-  // A failed sync is only logged: the provider's webhook updates the plan a little later.
-  const sync = useAction(syncBilling);
+export function PortalButton({ onReturn, ...button }: { label: string; variant?: 'default'; onReturn?: () => void }) {
+  const { openPortal } = useUseCases();
   return (
     <NewTabButton
-      label={label}
+      {...button}
       fallbackLabel="Open payment management"
       fetchUrl={() => openPortal(location.origin)}
-      onReturn={sync.run}
+      onReturn={useCatchUp(onReturn)}
     />
   );
 }

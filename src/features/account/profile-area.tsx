@@ -4,6 +4,7 @@ import { RequireSignIn } from '#src/widgets/require-sign-in.tsx';
 import { Page } from '#src/ui/page.tsx';
 import SettingsPage from './settings/settings-page.tsx';
 import { BillingPage } from './billing/billing-page.tsx';
+import { PayRenewalPage } from './billing/pay-renewal-page.tsx';
 import { CreditHistoryPage } from './credit-history/credit-history-page.tsx';
 import { CurrentPlanPage } from './current-plan/current-plan-page.tsx';
 import { PlanProvider } from './live-plan.tsx';
@@ -28,6 +29,7 @@ export default function ProfileArea() {
                 <Route path={below(paths.currentPlan)} element={<CurrentPlanPage />} />
                 <Route path={below(paths.usage)} element={<UsagePage />} />
                 <Route path={below(paths.billing)} element={<BillingPage />} />
+                <Route path={below(paths.payRenewal)} element={<PayRenewalPage />} />
                 <Route path={below(paths.creditHistory)} element={<CreditHistoryPage />} />
                 <Route path="*" element={<Navigate replace to={paths.home} />} />
               </Routes>

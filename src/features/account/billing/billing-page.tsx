@@ -1,24 +1,61 @@
-import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { Link } from 'react-router-dom';
+import { paths } from '#core/domain/paths.ts';
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
 import { usePlan } from '../live-plan.tsx';
-import { Waiting } from '../parts/loaded.tsx';
+import { Loaded, Waiting } from '../parts/loaded.tsx';
 import { AccountPage } from '../parts/page.tsx';
-import { Panel } from '../parts/panel.tsx';
+import { Aside, Panel } from '../parts/panel.tsx';
+import { PaymentBanner } from '../payment-banner.tsx';
 import { PortalButton } from '../portal-button.tsx';
+import { CardOnFile } from './card-on-file.tsx';
 import { Invoices } from './invoices.tsx';
+
+const LOADING = 'Loading invoices…';
+
+/** Whatever issues or settles a subscription's invoice changes one of these. Spending a credit changes none. */
+const billingState = ({
+  stripeSubscriptionId,
+  status,
+  billingCycle,
+  currentPeriodStart,
+  paidThrough,
+}: UserSubscription) => [stripeSubscriptionId, status, billingCycle, currentPeriodStart, paidThrough].join();
+
+function CardAndInvoices({ plan }: { plan: SubscriptionOverview | undefined }) {
+  const fetched = useFetched(useUseCases().fetchInvoicesAndCard, plan && billingState(plan.userSubscription));
+  const card = fetched.value?.card;
+  return (
+    <>
+      {plan && <PaymentBanner plan={plan} onReturn={fetched.retry} />}
+      <Panel title="Payment method">
+        {card && <CardOnFile card={card} now={plan?.asOf ?? new Date()} />}
+        <p>Your card is kept by our payment provider, and its full number never reaches our servers.</p>
+        <PortalButton label="Manage payment method" onReturn={fetched.retry} />
+        {plan?.userSubscription.nextBillingCycle && (
+          <Aside>
+            While your switch to monthly is scheduled, payment management cannot cancel your subscription. You can
+            cancel it under <Link to={paths.currentPlan}>Current Plan</Link>.
+          </Aside>
+        )}
+      </Panel>
+      <Panel title="Invoices">
+        <Loaded from={fetched} waitingText={LOADING}>
+          {({ invoices }) => <Invoices invoices={invoices} onReturn={fetched.retry} />}
+        </Loaded>
+      </Panel>
+    </>
+  );
+}
 
 export function BillingPage() {
   const { value: plan, error } = usePlan();
   return (
     <AccountPage title="Billing">
-      {plan && <FailedPaymentBanner plan={plan} />}
-      <Panel title="Payment method">
-        <p>Your card is kept by our payment provider, and its number never reaches our servers.</p>
-        <PortalButton label="Manage payment method" />
-      </Panel>
-      <Panel title="Invoices">
-        {/* The plan's arrival would fetch the invoices a second time, so they wait for it. */}
-        {plan || error ? <Invoices subscription={plan?.userSubscription} /> : <Waiting>Loading invoices…</Waiting>}
-      </Panel>
+      {/* The plan's arrival would fetch the invoices a second time, so they wait for it. */}
+      {plan || error ? <CardAndInvoices plan={plan} /> : <Waiting>{LOADING}</Waiting>}
     </AccountPage>
   );
 }

@@ -1,22 +1,29 @@
 import { Button } from '@mantine/core';
 import { useState } from 'react';
 import { formatDate, formatMoney } from '#core/domain/format.ts';
-import { CURRENCY, PLANS } from '#core/domain/plans.ts';
+import { CURRENCY, PLANS, pricingIdOf } from '#core/domain/plans.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import type { PlanProps } from '../live-plan.tsx';
 import { Actions, Panel } from '../parts/panel.tsx';
+import { isDiscounted, isUncharged, plusTax } from './charges.ts';
 import { type Switch, SwitchDialog } from './switch-dialog.tsx';
 
 const { 'pro-monthly': monthly, 'pro-annual': annual } = PLANS;
 const dollars = (amountCents: number) => formatMoney(amountCents, CURRENCY);
 
-function switchOnOffer({ billingCycle, nextBillingCycle, currentPeriodEnd }: UserSubscription): Switch {
+function switchOnOffer(subscription: UserSubscription): Switch {
+  const { amount, billingCycle, nextBillingCycle, nextCharge, currentPeriodEnd } = subscription;
   const periodEnd = formatDate(currentPeriodEnd);
+  const discounted = isDiscounted(subscription);
+  const terms = `${plusTax(nextCharge?.taxAdded)}${discounted ? ', before any discount,' : ''}`;
   if (billingCycle === 'monthly') {
+    // Against the writer's own monthly price, which can be older than today's.
+    const savingCents = 12 * amount - annual.amountCents;
+    const saving = savingCents > 0 && !discounted ? `, which saves ${dollars(savingCents)},` : '';
     return {
       pricingId: 'pro-annual',
       action: 'Switch to annual',
-      offer: `A year costs ${dollars(annual.amountCents)}, which saves ${dollars(12 * monthly.amountCents - annual.amountCents)}, and comes with priority support. You see the charge before you agree to it.`,
+      offer: `A year costs ${dollars(annual.amountCents)}${terms}${saving} and comes with priority support. You see the charge before you agree to it.`,
       effect:
         'Your year starts today, and the unused part of this month comes off its price. Your credits and their refill date stay as they are.',
     };
@@ -32,18 +39,16 @@ function switchOnOffer({ billingCycle, nextBillingCycle, currentPeriodEnd }: Use
   return {
     pricingId: 'pro-monthly',
     action: 'Switch to monthly',
-    offer: `Pay ${dollars(monthly.amountCents)} a month once your paid year ends on ${periodEnd}.`,
+    offer: `Pay ${dollars(monthly.amountCents)} a month${terms} once your paid year ends on ${periodEnd}.`,
     effect: `You keep ${annual.name} until ${periodEnd}, and monthly billing starts then.`,
   };
 }
 
-export function BillingCycle({
-  plan: { userSubscription },
-  onChange,
-}: PlanProps & { onChange: (confirmation: string) => void }) {
+export function BillingCycle({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) {
   // The dialog keeps the switch that was clicked, whatever a live update puts on offer meanwhile.
   const [chosen, setChosen] = useState<Switch | null>(null);
-  if (userSubscription.cancelAtPeriodEnd || userSubscription.status === 'past_due') return null;
+  const { userSubscription } = plan;
+  if (userSubscription.cancelAtPeriodEnd || isUncharged(plan)) return null;
   const onOffer = switchOnOffer(userSubscription);
 
   return (
@@ -54,7 +59,14 @@ export function BillingCycle({
           {onOffer.action}
         </Button>
       </Actions>
-      {chosen && <SwitchDialog {...chosen} onSwitched={onChange} onClose={() => setChosen(null)} />}
+      {chosen && (
+        <SwitchDialog
+          {...chosen}
+          currentPricingId={pricingIdOf(userSubscription.billingCycle)}
+          onSwitched={onChange}
+          onClose={() => setChosen(null)}
+        />
+      )}
     </Panel>
   );
 }

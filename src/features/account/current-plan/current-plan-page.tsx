@@ -2,9 +2,10 @@ import { TIER_CREDITS } from '#core/domain/plans.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { VerifyEmailNotice } from '#src/widgets/verify-email-notice.tsx';
 import { CheckoutReturnNotice } from '../checkout-return-notice.tsx';
-import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { PaymentBanner } from '../payment-banner.tsx';
 import { type PlanProps, usePlan, WithPlan } from '../live-plan.tsx';
 import { AccountPage } from '../parts/page.tsx';
+import { Panel } from '../parts/panel.tsx';
 import { useCheckoutReturn } from '../use-checkout-return.ts';
 import { BillingCycle } from './billing-cycle.tsx';
 import { PlanSummary } from './plan-summary.tsx';
@@ -14,11 +15,23 @@ import { useConfirmation } from './use-confirmation.ts';
 
 const ProPlan = ({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) => (
   <>
-    <FailedPaymentBanner plan={plan} />
+    <PaymentBanner plan={plan} />
     <PlanSummary plan={plan}>
       <Renewal plan={plan} onChange={onChange} />
     </PlanSummary>
     <BillingCycle plan={plan} onChange={onChange} />
+  </>
+);
+
+/** The server sells no second subscription, so there is no offer to buy. */
+const LapsedPlan = ({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) => (
+  <>
+    <PaymentBanner plan={plan} />
+    <PlanSummary plan={plan} />
+    <Panel title="Your Pro subscription">
+      <p>It can be charged again for as long as it has not ended. To buy Pro afresh, cancel it first.</p>
+      <Renewal plan={plan} onChange={onChange} />
+    </Panel>
   </>
 );
 
@@ -44,7 +57,7 @@ export function CurrentPlanPage() {
 
   return (
     <AccountPage title="Current Plan">
-      {confirmation && isPro ? (
+      {confirmation ? (
         <Notice tone="success">{confirmation}</Notice>
       ) : (
         <CheckoutReturnNotice
@@ -56,6 +69,7 @@ export function CurrentPlanPage() {
       <WithPlan>
         {(plan) => {
           if (isPro) return <ProPlan plan={plan} onChange={confirmChange} />;
+          if (plan.userSubscription.onHold) return <LapsedPlan plan={plan} onChange={confirmChange} />;
           // Someone who has just paid is not offered Pro again.
           if (checkout.stage) return checkout.stage === 'overdue' && <PlanSummary plan={plan} />;
           return <FreePlan plan={plan} />;

@@ -1,47 +1,69 @@
 import type { ReactNode } from 'react';
-import { formatDate, formatMoney } from '#core/domain/format.ts';
-import { CURRENCY, planOf, TIER_CREDITS } from '#core/domain/plans.ts';
+import { formatDate, formatDeadline, formatMoney } from '#core/domain/format.ts';
+import { planOf, TIER_CREDITS } from '#core/domain/plans.ts';
 import { daysUntil } from '#core/domain/usage.ts';
+import type { SubscriptionOverview } from '#ports/callables.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import type { PlanProps } from '../live-plan.tsx';
-import { Figures } from '../parts/figures.tsx';
+import { type Figure, Figures } from '../parts/figures.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { Tag } from '../parts/tag.tsx';
 import { counted, formatCount } from '../wording.ts';
+import { chargeInWords, isDiscounted, isUncharged, plusTax } from './charges.ts';
 
-function Status({ subscription: { status, cancelAtPeriodEnd } }: { subscription: UserSubscription }) {
+function Status({ subscription }: { subscription: UserSubscription }) {
+  const { status, cancelAtPeriodEnd, renewalNeedsConfirmation } = subscription;
+  if (renewalNeedsConfirmation) return <Tag color="yellow">Awaiting confirmation</Tag>;
   if (status === 'past_due') return <Tag color="pink">Payment failed</Tag>;
   if (status === 'trialing') return <Tag color="blue">Trial</Tag>;
   return cancelAtPeriodEnd ? <Tag color="yellow">Pending cancellation</Tag> : <Tag color="green">Active</Tag>;
 }
 
-function whatHappensNext(subscription: UserSubscription, now: Date): string {
-  const { planId, trialEndsAt, graceEndsAt, cancelAtPeriodEnd, nextBillingCycle, amount, currency } = subscription;
+function whatHappensNext(plan: SubscriptionOverview): string {
+  const { userSubscription: subscription, asOf: now } = plan;
+  const { planId, trialEndsAt, graceEndsAt, cancelAtPeriodEnd, nextBillingCycle, nextCharge } = subscription;
   const periodEnd = formatDate(subscription.currentPeriodEnd);
   if (trialEndsAt) {
     return `Your trial has ${counted(daysUntil(trialEndsAt, now), 'day')} left and ends on ${formatDate(trialEndsAt)}. You then move to Free, with ${TIER_CREDITS.free} credits a month. Nothing is charged.`;
   }
   if (planId === 'free') return `Your credits refill on ${periodEnd}.`;
-  if (graceEndsAt) return `Unless the renewal is paid, you move to Free on ${formatDate(graceEndsAt)}.`;
+  if (graceEndsAt) return `Unless the renewal is paid, you move to Free on ${formatDeadline(graceEndsAt)}.`;
   if (cancelAtPeriodEnd) {
     return `Your subscription is cancelled and ends on ${periodEnd}. You keep Pro until then, and it will not renew.`;
   }
-  if (nextBillingCycle) {
-    const { amountCents, interval } = planOf(nextBillingCycle);
-    return `Your subscription renews automatically on ${periodEnd}, at ${formatMoney(amountCents, CURRENCY)} a ${interval} from then on.`;
+  if (isUncharged(plan)) return 'A new period has started, and has not been charged yet.';
+  const renews = `Your subscription renews automatically on ${periodEnd}`;
+  if (!nextCharge) return `${renews}.`;
+  return `${renews} for ${chargeInWords(subscription, nextCharge)}${nextBillingCycle ? ', and monthly from then on' : ''}.`;
+}
+
+/** What the next renewal costs. Where that is not known, the list price is shown, and is called that. */
+function priceFigure(subscription: UserSubscription): Figure {
+  const { planId, status, amount, currency, billingCycle, nextBillingCycle, nextCharge } = subscription;
+  if (!nextCharge) {
+    return {
+      label: planId === 'pro' ? 'List price' : 'Price',
+      value: formatMoney(amount, currency),
+      note: status === 'trialing' ? 'no card needed' : `per ${planOf(billingCycle).interval}`,
+    };
   }
-  return `Your subscription renews automatically on ${periodEnd} for ${formatMoney(amount, currency)}.`;
+  const note = [
+    `per ${planOf(nextBillingCycle ?? billingCycle).interval}${plusTax(nextCharge.taxAdded)}`,
+    nextBillingCycle && `from ${formatDate(subscription.currentPeriodEnd)}`,
+    isDiscounted(subscription) && 'while your discount lasts',
+  ];
+  return {
+    label: 'Price',
+    value: formatMoney(nextCharge.amountCents, currency),
+    note: note.filter(Boolean).join(', '),
+  };
 }
 
 export function PlanSummary({ plan, children }: PlanProps & { children?: ReactNode }) {
-  const { userSubscription: subscription, entitlements, asOf } = plan;
+  const { userSubscription: subscription, entitlements } = plan;
   const onTrial = subscription.status === 'trialing';
   const figures = [
-    {
-      label: 'Price',
-      value: formatMoney(subscription.amount, subscription.currency),
-      note: onTrial ? 'no card needed' : `per ${planOf(subscription.billingCycle).interval}`,
-    },
+    priceFigure(subscription),
     {
       label: 'Credits',
       value: formatCount(subscription.credits.planCredits.limit),
@@ -58,7 +80,7 @@ export function PlanSummary({ plan, children }: PlanProps & { children?: ReactNo
     <Panel title={subscription.planName} aside={<Status subscription={subscription} />}>
       <Figures size="large" figures={figures} />
       {extras.length > 0 && <p>Includes {new Intl.ListFormat('en-US').format(extras)}.</p>}
-      <p aria-live="polite">{whatHappensNext(subscription, asOf)}</p>
+      <p aria-live="polite">{whatHappensNext(plan)}</p>
       {children}
     </Panel>
   );

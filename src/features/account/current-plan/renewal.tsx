@@ -2,6 +2,8 @@ import { Button } from '@mantine/core';
 import { useState } from 'react';
 import { formatDate, formatMoney } from '#core/domain/format.ts';
 import { planOf, TIER_CREDITS } from '#core/domain/plans.ts';
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
 import { useUseCases } from '#src/hooks/use-app.ts';
 import { useAction } from '#src/hooks/use-action.ts';
 import { brand } from '#src/settings.ts';
@@ -9,11 +11,32 @@ import { Notice } from '#src/ui/notice.tsx';
 import type { PlanProps } from '../live-plan.tsx';
 import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
 import { Actions, Aside } from '../parts/panel.tsx';
+import { isUncharged } from './charges.ts';
+
+function whatCancellingDoes(plan: SubscriptionOverview): string {
+  const { status, onHold, currentPeriodEnd } = plan.userSubscription;
+  const toFree = `move to Free, with ${TIER_CREDITS.free} credits a month`;
+  if (onHold) return 'Your subscription ends now, and nothing more is charged. You stay on Free.';
+  if (status === 'past_due')
+    return `Your renewal has not been paid, so Pro ends now and you ${toFree}. Nothing is charged.`;
+  if (isUncharged(plan))
+    return `The new period has not been charged, and it will not be. Pro ends now and you ${toFree}.`;
+  return `You keep Pro and its credits until ${formatDate(currentPeriodEnd)}, and then ${toFree}. Your subscription will not renew.`;
+}
+
+/** A cancelled subscription has no next charge, so this names the list price. */
+function whatRenewingDoes({ amount, currency, billingCycle, currentPeriodEnd }: UserSubscription): string {
+  const price = `${formatMoney(amount, currency)} every ${planOf(billingCycle).interval}`;
+  const renewal = `Nothing is charged now. It renews at ${price} from ${formatDate(currentPeriodEnd)}, before any discount or tax.`;
+  return billingCycle === 'annual'
+    ? `${renewal} Any switch to monthly is off, and renewing does not bring it back.`
+    : renewal;
+}
 
 /** Cancelling, and taking a cancellation back. One button serves both, so the focus stays where it was. */
 export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmation: string) => void }) {
   const { cancelSubscription, renewSubscription } = useUseCases();
-  const { cancelAtPeriodEnd, currentPeriodEnd, status, amount, currency, billingCycle } = plan.userSubscription;
+  const { cancelAtPeriodEnd, nextBillingCycle, onHold } = plan.userSubscription;
   const [confirming, setConfirming] = useState(false);
 
   const renew = useAction(() => renewSubscription(plan, brand.supportEmail).then(onChange));
@@ -43,27 +66,18 @@ export function Renewal({ plan, onChange }: PlanProps & { onChange: (confirmatio
         >
           {cancelAtPeriodEnd ? 'Renew subscription' : 'Cancel subscription'}
         </Button>
-        {cancelAtPeriodEnd && (
-          <Aside>
-            Nothing is charged now. It renews at {formatMoney(amount, currency)} every {planOf(billingCycle).interval}{' '}
-            from {formatDate(currentPeriodEnd)}.
-          </Aside>
-        )}
+        {cancelAtPeriodEnd && <Aside>{whatRenewingDoes(plan.userSubscription)}</Aside>}
       </Actions>
       {error && <Notice tone="error">{error}</Notice>}
       {confirming && (
         <ConfirmDialog title="Cancel your subscription?" busy={cancel.busy} onClose={close}>
-          <p>
-            {status === 'past_due'
-              ? 'Your renewal has not been paid, so Pro ends now and you move to Free'
-              : `You keep Pro and its credits until ${formatDate(currentPeriodEnd)}, and then move to Free`}
-            , with {TIER_CREDITS.free} credits a month. Your subscription will not renew.
-          </p>
+          <p>{whatCancellingDoes(plan)}</p>
+          {nextBillingCycle && <p>This also calls off your switch to monthly.</p>}
           <p>Your scripts and your add-on credits stay yours.</p>
           {cancel.error && <Notice tone="error">{cancel.error}</Notice>}
           <Actions>
             <Button variant="default" disabled={cancel.busy} onClick={close}>
-              Keep Pro
+              {onHold ? 'Keep subscription' : 'Keep Pro'}
             </Button>
             {/* It can open under the pointer, between the two halves of a double click. */}
             <Button color="red" loading={cancel.busy} onClick={({ detail: clicks }) => clicks < 2 && cancel.run()}>

@@ -1,5 +1,6 @@
 import { Button, Checkbox } from '@mantine/core';
 import { useCallback, useState } from 'react';
+import type { SwitchOutcome } from '#core/client/billing/subscription.ts';
 import { formatDate, formatMoney } from '#core/domain/format.ts';
 import type { SwitchQuote } from '#ports/callables.ts';
 import type { PricingId } from '#ports/records/account.ts';
@@ -10,6 +11,8 @@ import { ConfirmDialog } from '../parts/confirm-dialog.tsx';
 import { Figures } from '../parts/figures.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { Actions } from '../parts/panel.tsx';
+import { PortalButton } from '../portal-button.tsx';
+import { BankConfirmation } from './bank-confirmation.tsx';
 import { useFetched } from '#src/hooks/use-live.ts';
 
 export interface Switch {
@@ -20,47 +23,72 @@ export interface Switch {
 }
 
 interface SwitchDialogProps extends Switch {
+  /** The plan that the server last reported. */
+  currentPricingId: PricingId;
   onSwitched: (confirmation: string) => void;
   onClose: () => void;
 }
 
-export function SwitchDialog({ pricingId, action, effect, onSwitched, onClose }: SwitchDialogProps) {
-  const { previewPlanSwitch, switchPlan } = useUseCases();
+export function SwitchDialog({ pricingId, action, effect, currentPricingId, onSwitched, onClose }: SwitchDialogProps) {
+  const { previewPlanSwitch, tryPlanSwitch } = useUseCases();
   const preview = useFetched(useCallback(() => previewPlanSwitch(pricingId), [previewPlanSwitch, pricingId]));
-  const [agreed, setAgreed] = useState(false);
+  // A tick agrees to one wording, so it does not carry over to new terms.
+  const [agreedTo, setAgreedTo] = useState<string | null>(null);
+  const [result, setResult] = useState<SwitchOutcome | null>(null);
 
   const confirm = useAction(async (quote: SwitchQuote) => {
-    try {
-      onSwitched(await switchPlan(pricingId, quote));
-    } catch (failure) {
-      // The quote may be what was wrong, so the next try gets a fresh one.
+    setResult(null);
+    // After a failure the next try gets a fresh quote: this one may be what was wrong, or be tied to a declined card.
+    const tried = await tryPlanSwitch(pricingId, quote).catch((failure: unknown) => {
       preview.retry();
       throw failure;
-    }
+    });
+    setResult(tried);
+    if (tried.outcome === 'declined') preview.retry();
+    if (tried.outcome !== 'switched') return;
+    onSwitched(tried.message);
     onClose();
   });
 
   const quote = preview.value;
+  const agreed = quote?.consentWording === agreedTo;
   const charge = quote && quote.amountDueCents > 0 && formatMoney(quote.amountDueCents, quote.currency);
 
+  if (result?.outcome === 'needs-confirmation') {
+    return <BankConfirmation {...result} confirmed={currentPricingId === pricingId} onClose={onClose} />;
+  }
   return (
     <ConfirmDialog title={`${action}?`} busy={confirm.busy} onClose={onClose}>
       <p>{effect}</p>
       <Loaded from={confirm.error ? { ...preview, error: null } : preview} waitingText="Working out the price…">
-        {({ amountDueCents, currency, startsAt, consentWording }) => (
+        {({ amountDueCents, taxAdded, currency, startsAt, consentWording }) => (
           <>
             <Figures
               size="small"
               figures={[
-                { label: 'Due today', value: formatMoney(amountDueCents, currency) },
+                {
+                  label: 'Due today',
+                  value: formatMoney(amountDueCents, currency),
+                  note: taxAdded && charge ? 'tax included' : undefined,
+                },
                 { label: 'Starts', value: formatDate(startsAt) },
               ]}
             />
-            <Checkbox label={consentWording} checked={agreed} onChange={(event) => setAgreed(event.target.checked)} />
+            <Checkbox
+              label={consentWording}
+              checked={agreed}
+              onChange={(event) => setAgreedTo(event.target.checked ? consentWording : null)}
+            />
           </>
         )}
       </Loaded>
       {confirm.error && <Notice tone="error">{confirm.error}</Notice>}
+      {result?.outcome === 'declined' && (
+        <Notice tone="error">
+          <p>{result.message}</p>
+          <PortalButton label="Update card" variant="default" />
+        </Notice>
+      )}
       <Actions>
         <Button variant="default" disabled={confirm.busy} onClick={onClose}>
           Not now

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
 
-const termsOf = ({ status, cancelAtPeriodEnd, billingCycle, nextBillingCycle }: UserSubscription) =>
-  [status, cancelAtPeriodEnd, billingCycle, nextBillingCycle].join();
+const termsOf = ({ planId, status, cancelAtPeriodEnd, billingCycle, nextBillingCycle, onHold }: UserSubscription) =>
+  [planId, status, cancelAtPeriodEnd, billingCycle, nextBillingCycle, onHold?.reason].join();
 
 /** The server's message about the user's change. It shows until the subscription changes again. */
 export function useConfirmation(subscription: UserSubscription | undefined) {

@@ -4,7 +4,7 @@ import { currentStreak } from '#core/domain/usage.ts';
 import { brand } from '#src/settings.ts';
 import { Sheet } from '#src/ui/sheet.tsx';
 import { VerifyEmailNotice } from '#src/widgets/verify-email-notice.tsx';
-import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { PaymentBanner } from '../payment-banner.tsx';
 import { type PlanProps, WithPlan } from '../live-plan.tsx';
 import { Figures } from '../parts/figures.tsx';
 import { AccountPage } from '../parts/page.tsx';
@@ -60,7 +60,7 @@ export const OverviewPage = () => (
     <WithPlan>
       {(plan) => (
         <>
-          <FailedPaymentBanner plan={plan} />
+          <PaymentBanner plan={plan} />
           {plan.userSubscription.trialAvailable && <VerifyEmailNotice />}
           <Tiles plan={plan} />
           <Activity plan={plan} />

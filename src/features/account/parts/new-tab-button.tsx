@@ -7,15 +7,16 @@ interface NewTabButtonProps {
   label: string;
   fallbackLabel: string;
   fetchUrl: () => Promise<string | null>;
+  variant?: 'default';
   onReturn?: () => void;
 }
 
-export function NewTabButton({ label, fallbackLabel, fetchUrl, onReturn }: NewTabButtonProps) {
+export function NewTabButton({ label, fallbackLabel, variant, fetchUrl, onReturn }: NewTabButtonProps) {
   const { open, busy, error, url } = useNewTab(fetchUrl, onReturn);
   return (
     <>
       <Actions>
-        <Button loading={busy} onClick={open}>
+        <Button variant={variant} loading={busy} onClick={open}>
           {label}
         </Button>
         <output>

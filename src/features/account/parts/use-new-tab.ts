@@ -1,5 +1,6 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useState } from 'react';
 import { useAction } from '#src/hooks/use-action.ts';
+import { useReturn } from './use-return.ts';
 
 function openWaitingTab(): Window | null {
   const tab = window.open('', '_blank');
@@ -33,17 +34,10 @@ export function useNewTab(fetchUrl: () => Promise<string | null>, onReturn?: () 
     }
   });
 
-  const noticeReturn = useEffectEvent(() => {
-    if (document.hidden) return;
+  useReturn(url !== null, () => {
     setUrl(null);
     onReturn?.();
   });
-
-  useEffect(() => {
-    if (!url) return undefined;
-    document.addEventListener('visibilitychange', noticeReturn);
-    return () => document.removeEventListener('visibilitychange', noticeReturn);
-  }, [url]);
 
   return { open: () => run(), busy, error, url };
 }

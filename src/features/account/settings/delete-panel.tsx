@@ -23,6 +23,7 @@ function Losses() {
       {plan?.userSubscription.planId !== 'free' && (
         <li>{plan ? 'Your' : 'Any'} Pro subscription. It ends at once, and the time that is left is not refunded.</li>
       )}
+      {plan?.userSubscription.onHold && <li>Your lapsed Pro subscription. It ends at once.</li>}
       <li>
         All your credits{credits && `: ${credits.planCredits} from your plan and ${credits.bonusCredits} add-on`}.
       </li>

@@ -19,6 +19,8 @@ export function AddOnCredits({ plan: { entitlements, userSubscription } }: PlanP
         </>
       ) : userSubscription.planId === 'pro' ? (
         <p>You can buy add-on credits again once your renewal is paid.</p>
+      ) : userSubscription.onHold ? (
+        <p>You can buy add-on credits again once Pro is back.</p>
       ) : (
         <>
           <p>

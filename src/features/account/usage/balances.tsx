@@ -9,13 +9,13 @@ import { Aside, Panel } from '../parts/panel.tsx';
 import { counted, formatCount } from '../wording.ts';
 import { UsageBar } from './usage-bar.tsx';
 
-function refillNote({ userSubscription, creditSummary: { nextResetDate }, asOf }: SubscriptionOverview): string {
-  const { status, cancelAtPeriodEnd, currentPeriodEnd } = userSubscription;
-  const when = `on ${formatDate(nextResetDate)}, in ${counted(daysUntil(nextResetDate, asOf), 'day')}`;
-  if (status === 'past_due') return 'Plan credits refill once your renewal is paid.';
+function refillNote({ userSubscription, asOf }: SubscriptionOverview): string {
+  const { status, cancelAtPeriodEnd, currentPeriodEnd, nextRefillAt } = userSubscription;
+  if (!nextRefillAt) return 'Plan credits refill once your renewal is paid.';
+  const when = `on ${formatDate(nextRefillAt)}, in ${counted(daysUntil(nextRefillAt, asOf), 'day')}`;
+  if (status === 'past_due') return `Once your renewal is paid, plan credits refill ${when}.`;
   if (status === 'trialing') return `Trial credits give way to Free’s ${when}.`;
-  if (cancelAtPeriodEnd && nextResetDate >= currentPeriodEnd) return `Pro’s credits give way to Free’s ${when}.`;
-  if (nextResetDate <= asOf) return 'Plan credits refill once your renewal is paid, usually within the hour.';
+  if (cancelAtPeriodEnd && nextRefillAt >= currentPeriodEnd) return `Pro’s credits give way to Free’s ${when}.`;
   return `Plan credits refill ${when}. Unused ones do not roll over.`;
 }
 

@@ -1,7 +1,7 @@
 import { PACK_CREDITS } from '#core/domain/plans.ts';
 import { brand } from '#src/settings.ts';
 import { CheckoutReturnNotice } from '../checkout-return-notice.tsx';
-import { FailedPaymentBanner } from '../failed-payment-banner.tsx';
+import { PaymentBanner } from '../payment-banner.tsx';
 import { WithPlan } from '../live-plan.tsx';
 import { AccountPage } from '../parts/page.tsx';
 import { useCheckoutReturn } from '../use-checkout-return.ts';
@@ -22,7 +22,7 @@ export function UsagePage() {
       <WithPlan>
         {(plan) => (
           <>
-            <FailedPaymentBanner plan={plan} />
+            <PaymentBanner plan={plan} />
             <Balances plan={plan} />
             <AddOnCredits plan={plan} />
             <Pace plan={plan} />

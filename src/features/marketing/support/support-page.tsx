@@ -93,9 +93,9 @@ const TOPICS = [
         question: 'My payment failed.',
         answer: (
           <p>
-            You have {GRACE_DAYS} days to update your card, from the banner on{' '}
-            <Link to={paths.currentPlan}>Current Plan</Link>. Credits refill once the renewal is paid. Otherwise your
-            account moves to Free.
+            You have {GRACE_DAYS} days to pay it, with the same card or another, from the banner on{' '}
+            <Link to={paths.currentPlan}>Current Plan</Link> or the link in our email. Credits do not refill until it is
+            paid. Otherwise your account moves to Free.
           </p>
         ),
       },

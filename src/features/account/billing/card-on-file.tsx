@@ -1,0 +1,30 @@
+import type { Card } from '#ports/server/provider-records.ts';
+import { Notice } from '#src/ui/notice.tsx';
+import { Figures } from '../parts/figures.tsx';
+
+const BRAND_NAMES: Record<string, string> = {
+  amex: 'American Express',
+  diners: 'Diners Club',
+  discover: 'Discover',
+  jcb: 'JCB',
+  mastercard: 'Mastercard',
+  unionpay: 'UnionPay',
+  visa: 'Visa',
+};
+
+export function CardOnFile({ card: { brand, last4, expiryMonth, expiryYear }, now }: { card: Card; now: Date }) {
+  // A card is good to the end of its month. `Date.UTC` counts months from 0, so this is the start of the next.
+  const expired = now.getTime() >= Date.UTC(expiryYear, expiryMonth);
+  return (
+    <>
+      <Figures
+        size="small"
+        figures={[
+          { label: 'Card', value: `${BRAND_NAMES[brand] ?? 'Card'} ending in ${last4}` },
+          { label: expired ? 'Expired' : 'Expires', value: `${String(expiryMonth).padStart(2, '0')}/${expiryYear}` },
+        ]}
+      />
+      {expired && <Notice tone="warning">This card has expired. Replace it before your next payment.</Notice>}
+    </>
+  );
+}

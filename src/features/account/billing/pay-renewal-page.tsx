@@ -1,0 +1,40 @@
+import { useEffect } from 'react';
+import { paths } from '#core/domain/paths.ts';
+import { useUseCases } from '#src/hooks/use-app.ts';
+import { useFetched } from '#src/hooks/use-live.ts';
+import { ButtonLink } from '#src/ui/button.tsx';
+import { Loaded, Waiting } from '../parts/loaded.tsx';
+import { AccountPage } from '../parts/page.tsx';
+import { Actions, Panel } from '../parts/panel.tsx';
+
+function GoToInvoice({ payUrl }: { payUrl: string }) {
+  // It replaces this page, so that Back does not lead to the invoice again.
+  useEffect(() => location.replace(payUrl), [payUrl]);
+  return <Waiting>Opening your invoice…</Waiting>;
+}
+
+const NothingToPay = ({ hasOpenInvoice }: { hasOpenInvoice: boolean }) => (
+  <Panel title={hasOpenInvoice ? 'No renewal to pay here' : 'Nothing is due'}>
+    <p>{hasOpenInvoice ? 'Billing lists an invoice that is still open.' : 'You have no open invoice.'}</p>
+    <Actions>
+      <ButtonLink to={paths.currentPlan}>See your plan</ButtonLink>
+      <ButtonLink to={paths.billing} variant="outline">
+        See your invoices
+      </ButtonLink>
+    </Actions>
+  </Panel>
+);
+
+/** Mail links here, since the provider's own links expire. */
+export function PayRenewalPage() {
+  const renewal = useFetched(useUseCases().findRenewalToPay);
+  return (
+    <AccountPage title="Pay your renewal">
+      <Loaded from={renewal} waitingText="Looking for your invoice…">
+        {({ payUrl, hasOpenInvoice }) =>
+          payUrl ? <GoToInvoice payUrl={payUrl} /> : <NothingToPay hasOpenInvoice={hasOpenInvoice} />
+        }
+      </Loaded>
+    </AccountPage>
+  );
+}

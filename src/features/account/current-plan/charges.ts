@@ -1,0 +1,17 @@
+import { formatMoney } from '#core/domain/format.ts';
+import type { SubscriptionOverview } from '#ports/callables.ts';
+import type { UserSubscription } from '#ports/records/user-subscription.ts';
+import type { NextCharge } from '#ports/server/provider-records.ts';
+
+export const plusTax = (taxAdded = false): string => (taxAdded ? ' plus tax' : '');
+
+export const chargeInWords = ({ currency }: UserSubscription, { amountCents, taxAdded }: NextCharge): string =>
+  formatMoney(amountCents, currency) + plusTax(taxAdded);
+
+/** A scheduled switch can have kept an older price, so a lower charge after it does not show a discount. */
+export const isDiscounted = ({ nextCharge, nextBillingCycle, amount }: UserSubscription): boolean =>
+  !nextBillingCycle && nextCharge !== null && nextCharge.amountCents < amount;
+
+/** Whether Pro is in a period that has started and is not paid for. */
+export const isUncharged = ({ userSubscription: { status, paidThrough }, asOf }: SubscriptionOverview): boolean =>
+  status === 'past_due' || (paidThrough !== null && paidThrough <= asOf);
