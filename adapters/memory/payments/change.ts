@@ -1,5 +1,5 @@
 import { AppError } from '#ports/errors.ts';
-import type { Customer, SandboxEvent } from './records.ts';
+import type { Customer, Promotion, SandboxEvent } from './records.ts';
 
 /** One customer's record while it is being changed. Unless the change runs to its end, none of it is kept. */
 export interface Change {
@@ -7,6 +7,9 @@ export interface Change {
   /** In seconds. For an overdue step, such as a renewal, it is the moment when the step was due. */
   now: number;
   events: SandboxEvent[];
+  promotions: { get(id: string): Promotion; list(code: string): Promotion[] };
+  /** The promotions that this change has used once each. */
+  redeemed: string[];
 }
 
 export const notFound = (): AppError => new AppError('not-found', 'The payment provider has no such record.');
@@ -33,6 +36,10 @@ export function emit(change: Change, type: string, { id: objectId }: { id: strin
     objectId,
     createdAt: change.now,
   });
+}
+
+export function requireCents(cents: number): void {
+  if (!Number.isInteger(cents) || cents < 1) throw refusal('The amount must be a whole number of cents from 1.');
 }
 
 export function requireCustomer({ customer }: Change): void {

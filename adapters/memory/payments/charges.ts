@@ -1,11 +1,19 @@
 import { byId, emit, newId, notFound, refusal, type Change } from './change.ts';
 import type { Charge, Customer } from './records.ts';
 
-type Purchase = Pick<Charge, 'checkoutId' | 'invoiceId' | 'offer' | 'amountCents'>;
+type Purchase = Pick<Charge, 'checkoutId' | 'invoiceId' | 'offer' | 'cardId' | 'amountCents'>;
 
-export function takePayment(change: Change, purchase: Purchase): void {
-  const charge = { id: newId(change, 'ch'), ...purchase, createdAt: change.now, refunds: [], disputes: [] };
+export function takePayment(change: Change, purchase: Purchase): Charge {
+  const charge = {
+    id: newId(change, 'ch'),
+    ...purchase,
+    createdAt: change.now,
+    refusesRefunds: false,
+    refunds: [],
+    disputes: [],
+  };
   change.customer.charges.push(charge);
+  return charge;
 }
 
 /** By the charge's own id, or by that of the checkout it paid for. */
@@ -15,12 +23,16 @@ export function findCharge(customer: Customer, id: string): Charge {
   return charge;
 }
 
+export const refundsOf = (charge: Charge) => charge.refunds.filter(({ status }) => status === 'succeeded');
+
 export const refundedCents = (charge: Charge): number =>
-  charge.refunds.reduce((sum, refund) => sum + refund.amountCents, 0);
+  refundsOf(charge).reduce((sum, { amountCents }) => sum + amountCents, 0);
 
 /** Money that the bank has taken back, or may yet, cannot be given back as well. */
 export const refundableCents = (charge: Charge): number =>
   charge.disputes.some((dispute) => dispute.status !== 'won') ? 0 : charge.amountCents - refundedCents(charge);
+
+export const canRefund = (charge: Charge): boolean => !charge.refusesRefunds && refundableCents(charge) > 0;
 
 function requireShare(charge: Charge, amountCents: number): void {
   const leftCents = refundableCents(charge);
@@ -32,16 +44,36 @@ function requireShare(charge: Charge, amountCents: number): void {
 
 export function refund(change: Change, charge: Charge, amountCents = refundableCents(charge)): string {
   requireShare(charge, amountCents);
+  if (charge.refusesRefunds) throw refusal('This payment cannot be refunded.');
   const id = newId(change, 're');
-  charge.refunds.push({ id, amountCents, createdAt: change.now });
+  charge.refunds.push({ id, amountCents, createdAt: change.now, status: 'succeeded' });
   emit(change, 'charge.refunded', charge);
   return id;
 }
 
 export function refundSince(change: Change, since: number): void {
   for (const charge of change.customer.charges) {
-    if (charge.createdAt > since && refundableCents(charge) > 0) refund(change, charge);
+    if (charge.createdAt > since && canRefund(charge)) refund(change, charge);
   }
+}
+
+export function refundUpTo(change: Change, charge: Charge, totalCents: number): 'refunded' | 'refused' {
+  const missingCents = Math.min(totalCents, charge.amountCents) - refundedCents(charge);
+  if (missingCents <= 0) return 'refunded';
+  if (!canRefund(charge)) return 'refused';
+  refund(change, charge, missingCents);
+  return 'refunded';
+}
+
+/** The bank sends a refund back, which can happen days later. */
+export function failRefund(change: Change, refundId: string): void {
+  const failed = byId(
+    change.customer.charges.flatMap((charge) => charge.refunds),
+    refundId,
+  );
+  if (failed.status === 'failed') throw refusal('This refund has already failed.');
+  failed.status = 'failed';
+  emit(change, 'refund.failed', failed);
 }
 
 export function openDispute(change: Change, charge: Charge, amountCents = refundableCents(charge)): string {

@@ -1,34 +1,67 @@
-import { judgeCard, TEST_CARDS } from './cards.ts';
+import { cardProblem, saveCard, type CardAttempt, type CardProblem } from './cards.ts';
 import { emit, newId, refusal, requireCustomer, type Change } from './change.ts';
 import { takePayment } from './charges.ts';
-import { invoicesOf, payInvoice } from './invoices.ts';
-import type { Checkout } from './records.ts';
+import { draftInvoice, invoicesOf, payInvoice } from './invoices.ts';
+import { billFor, MINIMUM_CHARGE_CENTS, newDiscount, totalCents, type Bill } from './pricing.ts';
+import { isRedeemable } from './promotions.ts';
+import type { Checkout, Promotion } from './records.ts';
 import { endSubscription, startSubscription } from './subscriptions.ts';
 import { DAY_SECONDS } from './time.ts';
 
-export interface PaymentAttempt {
-  /** By default, the card that pays. */
-  cardNumber?: string;
+export interface PaymentAttempt extends CardAttempt {
   /** Whether the terms are ticked. By default they are. */
   consent?: boolean;
+  /** Typed and applied before paying. */
+  promoCode?: string;
+  /** Two letters, read only if the checkout adds tax. By default `US`. */
+  country?: string;
+  taxId?: string;
   /** Completes the checkout and leaves the payment to `settleCheckout`. */
   settleLater?: boolean;
 }
 
-export type PaymentOutcome = 'paid' | 'pending' | 'declined' | 'unknown-card' | 'consent-missing' | 'not-open';
+export type CodeProblem = 'unknown-code' | 'expired-code' | 'unusable-code';
 
-type Order = Pick<Checkout, 'offer' | 'consentWording' | 'successUrl' | 'cancelUrl'>;
+export type PaymentOutcome =
+  'paid' | 'pending' | 'consent-missing' | 'country-missing' | 'not-open' | CardProblem | CodeProblem;
+
+type Order = Pick<Checkout, 'offer' | 'consentWording' | 'successUrl' | 'cancelUrl'> &
+  Partial<Pick<Checkout, 'quantity' | 'allowsCodes' | 'promotionId' | 'tax' | 'createsInvoice'>>;
+
+const promotionOf = ({ promotions }: Change, { promotionId }: Checkout) =>
+  promotionId === null ? undefined : promotions.get(promotionId);
+
+export const billCheckout = (change: Change, checkout: Checkout, country = change.customer.country): Bill =>
+  billFor({ ...checkout, coupon: promotionOf(change, checkout)?.coupon, taxCountry: checkout.tax ? country : null });
+
+/** A free subscription still takes a card, for its later payments. */
+export const needsCard = (bill: Bill): boolean => bill.offer.cycle !== null || totalCents(bill) > 0;
+
+function codeProblem(change: Change, checkout: Checkout, promotion: Promotion | undefined): CodeProblem | null {
+  if (!promotion) return null;
+  if (!isRedeemable(promotion, change.now)) return 'expired-code';
+  const leftCents = totalCents(billFor({ ...checkout, coupon: promotion.coupon }));
+  return !checkout.offer.cycle && leftCents > 0 && leftCents < MINIMUM_CHARGE_CENTS ? 'unusable-code' : null;
+}
 
 export function openCheckout(change: Change, order: Order): Checkout {
   requireCustomer(change);
+  const { quantity = 1, allowsCodes = false, promotionId = null, tax = false, createsInvoice = false } = order;
   const checkout: Checkout = {
     id: newId(change, 'cs'),
     ...order,
+    quantity,
+    allowsCodes,
+    promotionId,
+    tax,
+    createsInvoice,
     status: 'open',
     payment: 'none',
     createdAt: change.now,
     expiresAt: change.now + DAY_SECONDS,
   };
+  if (codeProblem(change, checkout, promotionOf(change, checkout)))
+    throw refusal('This promotion code cannot be used.');
   change.customer.checkouts.push(checkout);
   return checkout;
 }
@@ -39,6 +72,21 @@ export function expireCheckout(change: Change, checkout: Checkout): void {
   emit(change, 'checkout.session.expired', checkout);
 }
 
+/** `null` takes a typed code off again. */
+export function applyCode(
+  change: Change,
+  checkout: Checkout,
+  code: string | null,
+): 'applied' | 'not-open' | CodeProblem {
+  if (checkout.status !== 'open') return 'not-open';
+  if (!checkout.allowsCodes) return 'unusable-code';
+  const named = code === null ? [] : change.promotions.list(code.trim());
+  const promotion = named.find((each) => isRedeemable(each, change.now)) ?? named[0];
+  const problem = code !== null && !promotion ? 'unknown-code' : codeProblem(change, checkout, promotion);
+  if (!problem) checkout.promotionId = promotion?.id ?? null;
+  return problem ?? 'applied';
+}
+
 const subscriptionOf = ({ customer }: Change, checkout: Checkout) =>
   customer.subscriptions.find((subscription) => subscription.checkoutId === checkout.id);
 
@@ -46,25 +94,47 @@ function collect(change: Change, checkout: Checkout): void {
   checkout.payment = 'paid';
   const subscription = subscriptionOf(change, checkout);
   if (subscription) {
-    change.customer.cardDeclines = false;
-    for (const invoice of invoicesOf(change.customer, subscription)) payInvoice(change, invoice);
-  } else {
-    const { id, offer } = checkout;
-    takePayment(change, { checkoutId: id, invoiceId: null, offer, amountCents: offer.amountCents });
+    for (const invoice of invoicesOf(change.customer, subscription)) payInvoice(change, invoice, subscription.cardId);
+    return;
+  }
+  const { id: checkoutId, offer } = checkout;
+  const bill = billCheckout(change, checkout);
+  if (checkout.createsInvoice) {
+    const heading = { subscriptionId: null, checkoutId, reason: 'manual', periodEnd: change.now } as const;
+    payInvoice(change, draftInvoice(change, heading, bill), null);
+  } else if (needsCard(bill)) {
+    takePayment(change, { checkoutId, invoiceId: null, offer, cardId: null, amountCents: totalCents(bill) });
   }
 }
 
-export function payCheckout(change: Change, checkout: Checkout, attempt: PaymentAttempt): PaymentOutcome {
-  const { cardNumber = TEST_CARDS.pays, consent = true, settleLater = false } = attempt;
+function paymentProblem(change: Change, checkout: Checkout, attempt: PaymentAttempt): PaymentOutcome | null {
+  const { consent = true, promoCode, country = 'US' } = attempt;
   if (checkout.status !== 'open') return 'not-open';
-  const card = judgeCard(cardNumber);
-  if (card === 'unknown') return 'unknown-card';
-  if (checkout.consentWording !== null && !consent) return 'consent-missing';
-  if (card === 'declined') return 'declined';
+  const typed = promoCode === undefined ? 'applied' : applyCode(change, checkout, promoCode);
+  // A code can run out while the checkout is open.
+  const code = typed === 'applied' ? codeProblem(change, checkout, promotionOf(change, checkout)) : typed;
+  if (code) return code;
+  const card = needsCard(billCheckout(change, checkout)) ? cardProblem(attempt) : null;
+  if (card === 'unknown-card') return card;
+  if (checkout.tax && !/^[A-Z]{2}$/.test(country)) return 'country-missing';
+  return checkout.consentWording !== null && !consent ? 'consent-missing' : card;
+}
+
+export function payCheckout(change: Change, checkout: Checkout, attempt: PaymentAttempt): PaymentOutcome {
+  const problem = paymentProblem(change, checkout, attempt);
+  if (problem) return problem;
+  const { cardNumber, country = 'US', taxId, settleLater = false } = attempt;
+  const { id: checkoutId, offer, quantity, tax } = checkout;
+  const promotion = promotionOf(change, checkout);
 
   checkout.status = 'complete';
   checkout.payment = 'pending';
-  if (checkout.offer.cycle) startSubscription(change, checkout);
+  if (promotion) change.redeemed.push(promotion.id);
+  if (tax) Object.assign(change.customer, { country, taxId: taxId?.trim() || change.customer.taxId });
+  if (offer.cycle) {
+    const discount = promotion ? newDiscount(change, promotion.coupon, promotion.id) : null;
+    startSubscription(change, { checkoutId, offer, quantity, discount, tax, cardId: saveCard(change, cardNumber).id });
+  }
   if (!settleLater) collect(change, checkout);
   emit(change, 'checkout.session.completed', checkout);
   return settleLater ? 'pending' : 'paid';

@@ -1,9 +1,12 @@
 import * as v from 'valibot';
 import type { ShelvesPort } from '#ports/server/shelf.ts';
 import type { ClockPort, IdsPort } from '#ports/server/system.ts';
-import { customerIdOf, notFound, type Change } from './change.ts';
+import { byId, customerIdOf, notFound, type Change } from './change.ts';
+import { findCharge } from './charges.ts';
+import { openEventLog } from './event-log.ts';
 import type { Outbox } from './outbox.ts';
 import { catchUp, nextStep } from './passing-time.ts';
+import { openPromotions } from './promotions.ts';
 import { Customer } from './records.ts';
 import { toSeconds } from './time.ts';
 
@@ -17,44 +20,66 @@ export function openCustomerRecords(ports: { shelves: ShelvesPort; clock: ClockP
   const customers = shelves.open('sandbox-customers', Customer);
   const customerIds = shelves.open('sandbox-customer-ids', v.string());
   const agenda = shelves.open('sandbox-agenda', Due);
+  const promotions = openPromotions(ports);
+  const eventLog = openEventLog(shelves);
+  const now = () => toSeconds(clock.billingNow());
 
-  function save({ customer, events }: Change): void {
+  function save({ customer, events, redeemed }: Change): void {
     const at = nextStep(customer)?.at;
     shelves.atomically(() => {
       customers.set(customer.id, customer);
       if (at === undefined) agenda.delete(customer.id);
       else agenda.set(customer.id, { customerId: customer.id, at });
       for (const event of events) outbox.add(event);
+      eventLog.add(events);
+      for (const id of redeemed) promotions.countUse(id);
     });
   }
 
   function open(id: string): Change {
     const customer = customers.get(customerIdOf(id));
     if (!customer) throw notFound();
-    const change: Change = { customer, now: toSeconds(clock.billingNow()), events: [] };
+    const change: Change = { customer, now: now(), events: [], promotions, redeemed: [] };
     catchUp(change);
     if (change.events.length > 0) save(change);
     return { ...change, events: [] };
   }
 
   function catchUpAll(): void {
-    const now = toSeconds(clock.billingNow());
-    for (const due of agenda.values()) if (due.at <= now) open(due.customerId);
+    for (const due of agenda.values()) if (due.at <= now()) open(due.customerId);
   }
 
+  /** Stores the changed record together with its events. */
+  function changeRecord<Result>(id: string, work: (change: Change) => Result): Result {
+    const change = open(id);
+    const result = work(change);
+    save(change);
+    return result;
+  }
+
+  /** Turns work on one of a customer's objects into a function of that object's id. */
+  const acting =
+    <Item>(find: (customer: Customer, id: string) => Item) =>
+    <Args extends unknown[], Result>(work: (change: Change, item: Item, ...args: Args) => Result) =>
+    (id: string, ...args: Args): Result =>
+      changeRecord(id, (change) => work(change, find(change.customer, id), ...args));
+
   return {
+    now,
     catchUpAll,
+    promotions,
 
     /** One key gives one customer, however often it is used. */
-    addCustomer(key: string, email: string | null): string {
+    addCustomer(key: string, email: string | null, uid: string | null = null): string {
       const digest = ids.digest(key);
       const known = customerIds.get(digest);
       if (known) return known;
       const id = `cus_${ids.random()}`;
       const lists = { checkouts: [], subscriptions: [], invoices: [], charges: [] };
+      const customer = v.parse(Customer, { id, uid, email, createdAt: now(), deleted: false, serial: 0, ...lists });
       shelves.atomically(() => {
         customerIds.set(digest, id);
-        customers.set(id, { id, email, deleted: false, cardDeclines: false, serial: 0, ...lists });
+        customers.set(id, customer);
       });
       return id;
     },
@@ -67,12 +92,18 @@ export function openCustomerRecords(ports: { shelves: ShelvesPort; clock: ClockP
       return customers.values();
     },
 
-    /** Stores the changed record together with its events. */
-    change<Result>(id: string, work: (change: Change) => Result): Result {
-      const change = open(id);
-      const result = work(change);
-      save(change);
-      return result;
+    readEvents(from: number) {
+      catchUpAll();
+      return eventLog.read(from, now());
     },
+
+    /** Works on a copy, and keeps nothing. */
+    look: <Result>(id: string, work: (change: Change) => Result): Result => work(open(id)),
+
+    change: changeRecord,
+    onCheckout: acting((customer, id) => byId(customer.checkouts, id)),
+    onSubscription: acting((customer, id) => byId(customer.subscriptions, id)),
+    onInvoice: acting((customer, id) => byId(customer.invoices, id)),
+    onCharge: acting(findCharge),
   };
 }

@@ -1,8 +1,17 @@
-import { judgeCard } from './cards.ts';
+import {
+  cardProblem,
+  newestCard,
+  saveCard,
+  setDefaultCard,
+  setSubscriptionCard,
+  TEST_CARDS,
+  type CardProblem,
+} from './cards.ts';
 import { emit, requireCustomer, type Change } from './change.ts';
 import { expireCheckout } from './checkouts.ts';
-import { payInvoice } from './invoices.ts';
-import { endSubscription } from './subscriptions.ts';
+import { openRenewalOf, tryCard } from './collecting.ts';
+import type { Subscription } from './records.ts';
+import { endSubscription, isRunning } from './subscriptions.ts';
 
 export function deleteCustomer(change: Change): void {
   const { customer } = change;
@@ -14,16 +23,32 @@ export function deleteCustomer(change: Change): void {
   emit(change, 'customer.deleted', customer);
 }
 
-export type CardOutcome = 'saved' | 'declined' | 'unknown-card';
-
-/** A new card is tried at once on whatever the old one failed to pay. */
-export function updateCard(change: Change, cardNumber: string): CardOutcome {
+/**
+ * The portal's new card becomes the customer's default, and pays nothing.
+ * A subscription keeps its own card, unless the customer changes that one too.
+ */
+export function updateCard(
+  change: Change,
+  cardNumber: string = TEST_CARDS.pays,
+  { forSubscriptions = false } = {},
+): 'saved' | CardProblem {
   requireCustomer(change);
-  const card = judgeCard(cardNumber);
-  if (card !== 'pays') return card === 'declined' ? 'declined' : 'unknown-card';
-  change.customer.cardDeclines = false;
-  for (const invoice of change.customer.invoices) {
-    if (invoice.status === 'open' && invoice.nextAttemptAt !== null) payInvoice(change, invoice);
+  const problem = cardProblem({ cardNumber, confirm: true });
+  if (problem) return problem;
+  const { id } = saveCard(change, cardNumber);
+  setDefaultCard(change, id);
+  if (forSubscriptions) {
+    for (const subscription of change.customer.subscriptions.filter(isRunning))
+      setSubscriptionCard(change, subscription, id);
   }
   return 'saved';
+}
+
+/** The card also becomes the subscription's own, or the provider's retries would go back to the old one. */
+export function payWithNewestCard(change: Change, subscription: Subscription): void {
+  const invoice = openRenewalOf(change.customer, subscription);
+  const card = newestCard(change.customer);
+  if (!invoice || !card) return;
+  setSubscriptionCard(change, subscription, card.id);
+  tryCard(change, invoice, card);
 }

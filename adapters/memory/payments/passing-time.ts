@@ -1,15 +1,14 @@
 import { byId, emit, type Change } from './change.ts';
 import { expireCheckout } from './checkouts.ts';
-import { issueInvoice, payInvoice, setStatus } from './invoices.ts';
-import type { Customer, Invoice, Subscription } from './records.ts';
-import { endSubscription, isRunning, startNextPeriod } from './subscriptions.ts';
-import { DAY_SECONDS, HOUR_SECONDS } from './time.ts';
+import { becomeOverdue, collectInvoice } from './collecting.ts';
+import { dropPendingUpdate, issueInvoice } from './invoices.ts';
+import { startNextPeriod } from './periods.ts';
+import type { Customer, Subscription } from './records.ts';
+import { endSubscription, isRunning } from './subscriptions.ts';
+import { HOUR_SECONDS } from './time.ts';
 
 const DRAFT_SECONDS = HOUR_SECONDS;
 const INCOMPLETE_SECONDS = 23 * HOUR_SECONDS;
-
-/** The wait after each failed attempt. When the last retry fails too, the subscription ends. */
-const RETRY_WAIT_DAYS = [3, 5, 7];
 
 function closePeriod(change: Change, subscription: Subscription): void {
   if (subscription.cancelAt !== null) return endSubscription(change, subscription);
@@ -17,15 +16,9 @@ function closePeriod(change: Change, subscription: Subscription): void {
   issueInvoice(change, subscription, 'subscription_cycle').nextAttemptAt = change.now + DRAFT_SECONDS;
 }
 
-function attemptPayment(change: Change, invoice: Invoice): void {
-  if (!change.customer.cardDeclines) return payInvoice(change, invoice);
-  const subscription = byId(change.customer.subscriptions, invoice.subscriptionId);
-  const waitDays = RETRY_WAIT_DAYS[invoice.failedAttempts++];
-  invoice.status = 'open';
-  emit(change, 'invoice.payment_failed', invoice);
-  if (waitDays === undefined) return endSubscription(change, subscription);
-  invoice.nextAttemptAt = change.now + waitDays * DAY_SECONDS;
-  setStatus(change, subscription, 'past_due');
+function expirePendingUpdate(change: Change, subscription: Subscription): void {
+  dropPendingUpdate(change, subscription);
+  emit(change, 'customer.subscription.pending_update_expired', subscription);
 }
 
 interface Step {
@@ -43,9 +36,15 @@ export function nextStep({ checkouts, subscriptions, invoices }: Customer): Step
     if (checkout.status === 'open') consider(checkout.expiresAt, (change) => expireCheckout(change, checkout));
   }
   for (const invoice of invoices) {
-    if (invoice.nextAttemptAt !== null) consider(invoice.nextAttemptAt, (change) => attemptPayment(change, invoice));
+    const { subscriptionId, nextAttemptAt, dueAt } = invoice;
+    if (subscriptionId === null) continue;
+    const billed = byId(subscriptions, subscriptionId);
+    if (nextAttemptAt !== null) consider(nextAttemptAt, (change) => collectInvoice(change, billed, invoice));
+    if (dueAt !== null) consider(dueAt, (change) => becomeOverdue(change, billed, invoice));
   }
   for (const subscription of subscriptions) {
+    const { pendingUpdate } = subscription;
+    if (pendingUpdate) consider(pendingUpdate.expiresAt, (change) => expirePendingUpdate(change, subscription));
     if (isRunning(subscription)) consider(subscription.periodEnd, (change) => closePeriod(change, subscription));
     if (subscription.status === 'incomplete') {
       consider(subscription.startedAt + INCOMPLETE_SECONDS, (change) => endSubscription(change, subscription));

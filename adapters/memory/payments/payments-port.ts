@@ -1,52 +1,77 @@
-import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
-import type { CustomerRecords } from './customer-records.ts';
-import { byId, notFound, requireCustomer, type Change } from './change.ts';
-import { refundSince } from './charges.ts';
+import { AppError } from '#ports/errors.ts';
+import type { CompletePaymentsPort, Offer, SaleTerms } from '#ports/server/payments.ts';
+import { accountPort } from './account-port.ts';
+import { cardOnFile, setDefaultCard } from './cards.ts';
+import { byId, refusal, requireCustomer, type Change } from './change.ts';
+import { refundSince, refundUpTo } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
-import { deleteCustomer } from './customers.ts';
-import { amountDueCents, invoiceNumber } from './invoices.ts';
+import type { CustomerRecords } from './customer-records.ts';
+import { deleteCustomer, payWithNewestCard } from './customers.ts';
+import { amountDueCents, dropPendingUpdate, invoiceNumber } from './invoices.ts';
 import { clientSecretOf, pagePath, portalPath } from './page-paths.ts';
+import { dueAfterBalance } from './pricing.ts';
 import type { Subscription } from './records.ts';
-import { snapshotOf } from './snapshot.ts';
+import { nextChargeOf, snapshotOf } from './snapshot.ts';
 import * as subscriptions from './subscriptions.ts';
+import { billSwitch, requireUpgradable, scheduleSwitch, switchNow } from './switches.ts';
 import { toSeconds } from './time.ts';
 import type { WebhookSigner } from './webhooks.ts';
 
 interface Parts {
   records: CustomerRecords;
-  catalogue: Offer[];
+  offerFor: (lookupKey: Offer['lookupKey']) => Offer;
   origin: string;
   signer: WebhookSigner;
 }
 
-export function sandboxPort({ records, catalogue, origin, signer }: Parts): PaymentsPort {
-  function offerFor(lookupKey: Offer['lookupKey']): Offer {
-    const offer = catalogue.find((each) => each.lookupKey === lookupKey);
-    if (!offer) throw notFound();
-    return offer;
+/** The phase names no card, so that it charges whichever is the customer's default by then. */
+function setNextOffer(change: Change, subscription: Subscription, offer: Offer): void {
+  const { cardId, tax, nextOffer } = subscription;
+  scheduleSwitch(change, subscription, offer, { cardId: null, keepsDiscount: true, tax, quantity: 1 });
+  const isNewSwitch = subscription.nextOffer && !nextOffer;
+  const { cards, defaultCardId } = change.customer;
+  const rankOf = (id: string | null) => cards.findIndex((card) => card.id === id);
+  if (isNewSwitch && cardId && rankOf(cardId) > rankOf(defaultCardId)) setDefaultCard(change, cardId);
+}
+
+export function sandboxPort({ records, offerFor, origin, signer }: Parts): CompletePaymentsPort {
+  const changeSubscription = <Result>(id: string, work: (change: Change, subscription: Subscription) => Result) =>
+    records.onSubscription(work)(id);
+
+  function termsOf(lookupKey: Offer['lookupKey'], { offer = offerFor(lookupKey), promotionId = null, tax }: SaleTerms) {
+    if (promotionId && !records.promotions.list().some(({ id }) => id === promotionId)) {
+      throw refusal('This promotion code cannot be used.');
+    }
+    return { offer, promotionId, allowsCodes: promotionId === null, tax };
   }
 
-  const changeSubscription = <Result>(id: string, work: (change: Change, subscription: Subscription) => Result) =>
-    records.change(id, (change) => work(change, byId(change.customer.subscriptions, id)));
-
   return {
-    createCustomer: async ({ uid, email, replaces }) => records.addCustomer(JSON.stringify([uid, replaces]), email),
+    ...accountPort(records),
+
+    createCustomer: async ({ uid, email, replaces }) =>
+      records.addCustomer(JSON.stringify([uid, replaces]), email, uid),
 
     deleteCustomer: async (customerId) => records.change(customerId, deleteCustomer),
 
     refundSince: async (customerId, since) =>
       records.change(customerId, (change) => refundSince(change, toSeconds(since))),
 
-    fetchBilling: async (customerId) => snapshotOf(records.read(customerId)),
+    fetchBilling: async (customerId) => records.look(customerId, ({ customer, now }) => snapshotOf(customer, now)),
 
-    async openSubscriptionCheckout({ customerId, pricingId, consentWording, returnUrl }) {
-      const order = { offer: offerFor(pricingId), consentWording, successUrl: returnUrl, cancelUrl: null };
+    async openSubscriptionCheckout({ customerId, pricingId, consentWording, returnUrl, ...terms }) {
+      const order = { ...termsOf(pricingId, terms), consentWording, successUrl: returnUrl, cancelUrl: null };
       const { id } = records.change(customerId, (change) => openCheckout(change, order));
       return { sessionId: id, clientSecret: clientSecretOf(id) };
     },
 
-    async openPackCheckout({ customerId, successUrl, cancelUrl }) {
-      const order = { offer: offerFor('credit-pack'), consentWording: null, successUrl, cancelUrl };
+    async openPackCheckout({ customerId, successUrl, cancelUrl, ...terms }) {
+      const order = {
+        ...termsOf('credit-pack', terms),
+        createsInvoice: true,
+        consentWording: null,
+        successUrl,
+        cancelUrl,
+      };
       const { id } = records.change(customerId, (change) => openCheckout(change, order));
       return { sessionId: id, url: origin + pagePath('checkout', id) };
     },
@@ -56,8 +81,7 @@ export function sandboxPort({ records, catalogue, origin, signer }: Parts): Paym
       return open.map((checkout) => checkout.id).toReversed();
     },
 
-    expireCheckout: async (id) =>
-      records.change(id, (change) => expireCheckout(change, byId(change.customer.checkouts, id))),
+    expireCheckout: async (id) => records.onCheckout(expireCheckout)(id),
 
     async openPortal(customerId, returnUrl) {
       records.change(customerId, requireCustomer);
@@ -76,23 +100,47 @@ export function sandboxPort({ records, catalogue, origin, signer }: Parts): Paym
         subscriptions.endIfUnpaid(change, subscription, toSeconds(paidThrough)),
       ),
 
-    quoteAnnual: async (id, quotedAt) =>
-      changeSubscription(id, (change, subscription) => {
-        subscriptions.requireUpgradable(change, subscription);
-        return offerFor('pro-annual').amountCents - subscriptions.unusedCents(subscription, toSeconds(quotedAt));
+    endNow: async (id) => changeSubscription(id, subscriptions.voidAndEnd),
+
+    refundUpTo: async (paymentId, totalCents) => records.onCharge(refundUpTo)(paymentId, totalCents),
+
+    payWithNewestCard: async (id) => changeSubscription(id, payWithNewestCard),
+
+    async findCard(customerId) {
+      const customer = records.read(customerId);
+      const card = customer.deleted ? undefined : cardOnFile(customer);
+      if (!card) return null;
+      return { brand: card.brand, last4: card.last4, expiryMonth: card.expiryMonth, expiryYear: card.expiryYear };
+    },
+
+    quoteAnnual: async (id, quotedAt, offer = offerFor('pro-annual')) =>
+      records.look(id, (change) => {
+        const subscription = byId(change.customer.subscriptions, id);
+        requireUpgradable(change, subscription);
+        // The switch would replace one that waits, and get back the balance that it holds.
+        dropPendingUpdate(change, subscription);
+        const bill = billSwitch(change, subscription, { offer, quotedAt: toSeconds(quotedAt) });
+        return dueAfterBalance(bill, change.customer.creditBalanceCents);
       }),
 
-    switchToAnnual: async (id, quotedAt) =>
+    switchToAnnual: async (id, quotedAt, offer = offerFor('pro-annual')) =>
       changeSubscription(id, (change, subscription) => {
-        if (subscription.offer.cycle === 'annual' && subscriptions.isRunning(subscription)) return;
-        subscriptions.requireUpgradable(change, subscription);
-        subscriptions.switchNow(change, subscription, offerFor('pro-annual'), toSeconds(quotedAt));
+        if (subscription.offer.cycle === 'annual' && subscriptions.isRunning(subscription)) return undefined;
+        requireUpgradable(change, subscription);
+        const invoice = switchNow(change, subscription, { offer, quotedAt: toSeconds(quotedAt) });
+        if (invoice.status === 'paid') return undefined;
+        if (!invoice.needsConfirmation) throw new AppError('permission-denied', 'Your card was declined.');
+        return { confirmUrl: origin + pagePath('invoice', invoice.id) };
       }),
 
-    setNextCycle: async (id, cycle) =>
-      changeSubscription(id, (change, subscription) =>
-        subscriptions.scheduleSwitch(change, subscription, offerFor(`pro-${cycle}`)),
-      ),
+    setNextCycle: async (id, cycle, offer = offerFor(`pro-${cycle}`)) =>
+      records.onSubscription(setNextOffer)(id, offer),
+
+    async quoteRenewal(id, offer) {
+      const subscription = byId(records.read(id).subscriptions, id);
+      subscriptions.requireRunning(subscription);
+      return nextChargeOf({ ...subscription, offer, quantity: 1, nextOffer: null, nextPhase: null });
+    },
 
     async listInvoices(customerId, limit) {
       const customer = records.read(customerId);
@@ -102,9 +150,11 @@ export function sandboxPort({ records, catalogue, origin, signer }: Parts): Paym
         number: invoiceNumber(customer, invoice),
         created: invoice.createdAt,
         amountPaid: invoice.status === 'paid' ? amountDueCents(invoice) : 0,
+        amountDue: amountDueCents(invoice),
         currency: invoice.offer.currency,
         status: invoice.status,
         invoicePdfUrl: origin + pagePath('invoice', invoice.id),
+        payUrl: invoice.status === 'open' ? origin + pagePath('invoice', invoice.id) : null,
       }));
     },
 

@@ -1,17 +1,20 @@
+import type { PricingId } from '#ports/records/account.ts';
 import type { Offer } from '#ports/server/payments.ts';
 import type { ShelvesPort } from '#ports/server/shelf.ts';
 import type { ClockPort, IdsPort } from '#ports/server/system.ts';
+import { setBankAnswer, type CardAttempt } from './cards.ts';
+import { byId, notFound, type Change } from './change.ts';
+import { closeDispute, failRefund, openDispute, refund, refundableCents, refundsOf } from './charges.ts';
+import { applyCode, billCheckout, payCheckout, settleCheckout, type PaymentAttempt } from './checkouts.ts';
+import { payOnInvoicePage } from './collecting.ts';
 import { openCustomerRecords } from './customer-records.ts';
-import { TEST_CARDS } from './cards.ts';
-import { byId } from './change.ts';
-import { closeDispute, findCharge, openDispute, refund, refundableCents } from './charges.ts';
-import { payCheckout, settleCheckout, type PaymentAttempt } from './checkouts.ts';
 import { deleteCustomer, updateCard } from './customers.ts';
+import * as dashboard from './dashboard.ts';
 import { openOutbox } from './outbox.ts';
 import { sessionIdOf } from './page-paths.ts';
 import { sandboxPort } from './payments-port.ts';
 import type { Customer, SandboxEvent } from './records.ts';
-import { scheduleCancellation, undoCancellation } from './subscriptions.ts';
+import { endSubscription, scheduleCancellation, undoCancellation } from './subscriptions.ts';
 import { toDate } from './time.ts';
 import { eventBody, webhookSigner } from './webhooks.ts';
 
@@ -31,14 +34,14 @@ const paymentsOf = (customer: Customer) =>
       id: charge.id,
       customerId: customer.id,
       email: customer.email,
-      lookupKey: charge.offer.lookupKey,
+      lookupKey: charge.offer?.lookupKey ?? null,
       sessionId: charge.checkoutId,
       subscriptionId: invoice?.subscriptionId ?? null,
-      period: invoice ? { start: toDate(invoice.createdAt), end: toDate(invoice.periodEnd) } : null,
+      period: invoice?.subscriptionId ? { start: toDate(invoice.createdAt), end: toDate(invoice.periodEnd) } : null,
       amountCents: charge.amountCents,
       refundableCents: refundableCents(charge),
       paidAt: toDate(charge.createdAt),
-      refunds: charge.refunds.map(({ id, amountCents, createdAt }) => ({ id, amountCents, at: toDate(createdAt) })),
+      refunds: refundsOf(charge).map(({ id, amountCents, createdAt }) => ({ id, amountCents, at: toDate(createdAt) })),
       disputes: charge.disputes,
     };
   });
@@ -58,8 +61,20 @@ export function createSandboxPayments(options: SandboxOptions) {
     return { rawBody, signature: signer.sign(rawBody) };
   }
 
+  function offerFor(lookupKey: Offer['lookupKey']): Offer {
+    const offer = catalogue.find((each) => each.lookupKey === lookupKey);
+    if (!offer) throw notFound();
+    return offer;
+  }
+
+  const { onCheckout, onSubscription, onInvoice, onCharge } = records;
+  const onCustomer =
+    <Args extends unknown[], Result>(work: (change: Change, ...args: Args) => Result) =>
+    (customerId: string, ...args: Args) =>
+      records.change(customerId, (change) => work(change, ...args));
+
   return {
-    port: sandboxPort({ records, catalogue, origin, signer }),
+    port: sandboxPort({ records, offerFor, origin, signer }),
 
     /** The customer with this id, or who owns the object with this id. */
     customer: records.read,
@@ -67,34 +82,53 @@ export function createSandboxPayments(options: SandboxOptions) {
     /** Every successful charge of one customer or of all, with its refunds and disputes. */
     listCharges: (customerId?: string) =>
       (customerId ? [records.read(customerId)] : records.readAll()).flatMap(paymentsOf),
+    /** The last 30 days' events, in the order they were recorded. */
+    listEvents: () => records.readEvents(0).events,
+    promotions: records.promotions,
+    /** What a checkout would charge a buyer in that country. */
+    billCheckout: (id: string, country: string | null) =>
+      records.look(id, (change) => billCheckout(change, byId(change.customer.checkouts, id), country)),
 
-    payCheckout(sessionIdOrSecret: string, attempt: PaymentAttempt = {}) {
-      const id = sessionIdOf(sessionIdOrSecret);
-      return records.change(id, (change) => payCheckout(change, byId(change.customer.checkouts, id), attempt));
-    },
-    settleCheckout: (id: string, outcome: 'paid' | 'failed' = 'paid') =>
-      records.change(id, (change) => settleCheckout(change, byId(change.customer.checkouts, id), outcome)),
+    // The buyer
+    payCheckout: (sessionIdOrSecret: string, attempt: PaymentAttempt = {}) =>
+      onCheckout(payCheckout)(sessionIdOf(sessionIdOrSecret), attempt),
+    applyCode: onCheckout(applyCode),
+    payInvoice: (id: string, attempt: CardAttempt = {}) => onInvoice(payOnInvoicePage)(id, attempt),
+    updateCard: onCustomer(updateCard),
+    cancelInPortal: (id: string) => onSubscription(scheduleCancellation)(id, 'portal'),
+    renewInPortal: onSubscription(undoCancellation),
 
-    /** The card on file is declined from now on, until the customer gives a new one. */
-    failNextRenewal: (customerId: string) =>
-      records.change(customerId, ({ customer }) => {
-        customer.cardDeclines = true;
-      }),
-    updateCard: (customerId: string, cardNumber: string = TEST_CARDS.pays) =>
-      records.change(customerId, (change) => updateCard(change, cardNumber)),
-    cancelInPortal: (id: string) =>
-      records.change(id, (change) => scheduleCancellation(change, byId(change.customer.subscriptions, id), 'portal')),
-    renewInPortal: (id: string) =>
-      records.change(id, (change) => undoCancellation(change, byId(change.customer.subscriptions, id))),
-    deleteCustomer: (customerId: string) => records.change(customerId, deleteCustomer),
-
-    /** Takes a charge's id or its checkout's. With no amount, all that is left. */
-    refund: (id: string, amountCents?: number) =>
-      records.change(id, (change) => refund(change, findCharge(change.customer, id), amountCents)),
-    openDispute: (id: string, amountCents?: number) =>
-      records.change(id, (change) => openDispute(change, findCharge(change.customer, id), amountCents)),
+    // The bank. A charge is named by its own id or by its checkout's, and an amount is by default all that is left.
+    settleCheckout: (id: string, outcome: 'paid' | 'failed' = 'paid') => onCheckout(settleCheckout)(id, outcome),
+    /** The cards on file are declined from now on. A new one is not. */
+    failNextRenewal: (customerId: string) => onCustomer(setBankAnswer)(customerId, 'declined'),
+    /** The cards on file want 3D Secure from now on. */
+    requireConfirmation: (customerId: string) => onCustomer(setBankAnswer)(customerId, 'needs-confirmation'),
+    openDispute: onCharge(openDispute),
     closeDispute: (id: string, outcome: 'won' | 'lost') =>
       records.change(id, (change) => closeDispute(change, id, outcome)),
+    refuseRefunds: onCharge((_, charge) => {
+      charge.refusesRefunds = true;
+    }),
+    failRefund: (id: string) => records.change(id, (change) => failRefund(change, id)),
+
+    // The operator, in the dashboard
+    refund: onCharge(refund),
+    deleteCustomer: onCustomer(deleteCustomer),
+    addBalance: onCustomer(dashboard.addBalance),
+    chargeOnce: onCustomer(dashboard.chargeOnce),
+    createSubscription: (customerId: string, pricingId: PricingId = 'pro-monthly') =>
+      onCustomer(dashboard.createSubscription)(customerId, offerFor(pricingId)),
+    endInDashboard: onSubscription(endSubscription),
+    pauseCollection: onSubscription(dashboard.pauseCollection),
+    restartCycle: onSubscription(dashboard.restartCycle),
+    applyCoupon: onSubscription(dashboard.applyCoupon),
+    grantTrial: onSubscription(dashboard.grantTrial),
+    changeQuantity: onSubscription(dashboard.changeQuantity),
+    changePrice: onSubscription(dashboard.changePrice),
+    sendInvoices: onSubscription(dashboard.sendInvoices),
+    markInvoice: onInvoice(dashboard.markInvoice),
+    creditNote: onInvoice(dashboard.creditNote),
 
     /** Sends every event that is due. One whose `receive` rejects is sent again later. */
     async deliverWebhooks(receive: (rawBody: string, signature: string, event: SandboxEvent) => Promise<unknown>) {

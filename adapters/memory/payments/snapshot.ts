@@ -1,41 +1,126 @@
 import type { BillingSnapshot, PaidPack, ProviderSubscription } from '#ports/server/payments.ts';
-import { byId } from './change.ts';
+import type { Hold, NextCharge, OpenRenewal, PaidPeriod, Payment } from '#ports/server/provider-records.ts';
+import { newestCard } from './cards.ts';
 import { refundedCents } from './charges.ts';
-import { paidThrough } from './invoices.ts';
-import type { Charge, Customer, Subscription } from './records.ts';
-import { toDate } from './time.ts';
+import { openRenewalOf } from './collecting.ts';
+import { amountDueCents, invoicesOf, paidThrough, periodInvoice } from './invoices.ts';
+import { nextTerms } from './periods.ts';
+import { billFor, couponAt, totalCents } from './pricing.ts';
+import type { Charge, Checkout, Customer, Subscription } from './records.ts';
+import { isRunning } from './subscriptions.ts';
+import { dateOrNull, toDate } from './time.ts';
 
-const dateOrNull = (seconds: number | null) => (seconds === null ? null : toDate(seconds));
+const STATUSES = {
+  incomplete: 'incomplete',
+  trialing: 'active',
+  active: 'active',
+  past_due: 'past_due',
+  canceled: 'ended',
+  incomplete_expired: 'ended',
+} as const;
+
+export function nextChargeOf(subscription: Subscription): NextCharge {
+  const { offer, quantity, discount, tax } = nextTerms(subscription);
+  const bill = billFor({ offer, quantity, coupon: couponAt(discount, subscription.periodEnd) });
+  return { amountCents: totalCents(bill), taxAdded: tax };
+}
+
+function holdOn(customer: Customer, subscription: Subscription): Hold | null {
+  if (subscription.pause) return 'paused';
+  if (subscription.status === 'trialing') return 'trial';
+  if (subscription.sendsInvoices) return 'invoices';
+  const invoice = periodInvoice(customer, subscription);
+  if (invoice?.status === 'void' || invoice?.status === 'uncollectible') return 'written-off';
+  return invoice?.status === 'draft' && invoice.nextAttemptAt === null ? 'unknown' : null;
+}
+
+function describeOpenRenewal(customer: Customer, subscription: Subscription): OpenRenewal | null {
+  const invoice = openRenewalOf(customer, subscription);
+  if (!invoice) return null;
+  return {
+    invoiceId: invoice.id,
+    amountCents: amountDueCents(invoice),
+    needsConfirmation: invoice.needsConfirmation,
+    hasUntriedCard: (newestCard(customer)?.id ?? null) !== invoice.failedCardId,
+  };
+}
+
+const paidPeriodsOf = (customer: Customer, subscription: Subscription): PaidPeriod[] =>
+  invoicesOf(customer, subscription)
+    .filter(({ status }) => status === 'paid')
+    .map(({ id, createdAt, periodEnd, offer }) => ({
+      start: toDate(createdAt),
+      end: toDate(periodEnd),
+      cycle: offer.cycle ?? 'monthly',
+      paymentId: customer.charges.find(({ invoiceId }) => invoiceId === id)?.id ?? null,
+    }));
+
+function describeCheckout(
+  customer: Customer,
+  { checkoutId, startedAt }: Subscription,
+): ProviderSubscription['checkout'] {
+  const checkout = customer.checkouts.find(({ id }) => id === checkoutId);
+  if (!checkout) return null;
+  const wording = checkout.consentWording;
+  return { sessionId: checkout.id, consent: wording === null ? null : { wording, acceptedAt: toDate(startedAt) } };
+}
 
 function describeSubscription(customer: Customer, subscription: Subscription): ProviderSubscription {
-  const { id, status, offer, checkoutId } = subscription;
-  const wording = byId(customer.checkouts, checkoutId).consentWording;
-  const startedAt = toDate(subscription.startedAt);
-  const hasEnded = status === 'canceled' || status === 'incomplete_expired';
+  const { id, offer, cancelAt } = subscription;
+  const running = isRunning(subscription);
   return {
     id,
-    status: hasEnded ? 'ended' : status,
+    status: STATUSES[subscription.status],
     cycle: offer.cycle ?? 'monthly',
     nextCycle: subscription.nextOffer?.cycle ?? null,
     amountCents: offer.amountCents,
     currency: offer.currency,
-    startedAt,
+    startedAt: toDate(subscription.startedAt),
     periodStart: toDate(subscription.periodStart),
     periodEnd: toDate(subscription.periodEnd),
     paidThrough: dateOrNull(paidThrough(customer, subscription)),
-    cancelAt: hasEnded ? null : dateOrNull(subscription.cancelAt),
-    checkout: { sessionId: checkoutId, consent: wording === null ? null : { wording, acceptedAt: startedAt } },
+    cancelAt: running ? dateOrNull(cancelAt) : null,
+    cancelRequestedAt: running ? dateOrNull(subscription.cancelRequestedAt) : null,
+    endedAt: dateOrNull(subscription.endedAt),
+    checkout: describeCheckout(customer, subscription),
+    paidPeriods: paidPeriodsOf(customer, subscription),
+    nextCharge: running && cancelAt === null ? nextChargeOf(subscription) : null,
+    openRenewal: describeOpenRenewal(customer, subscription),
+    hold: running ? holdOn(customer, subscription) : null,
+    oddities: subscription.quantity === 1 ? [] : ['quantity'],
   };
 }
 
-function describePack(charge: Charge): PaidPack[] {
-  const { checkoutId, invoiceId, amountCents, disputes } = charge;
-  if (checkoutId === null || invoiceId !== null) return [];
-  return [{ sessionId: checkoutId, amountCents, refundedCents: refundedCents(charge), disputes }];
+function describePack({ charges }: Customer, { id: sessionId }: Checkout): PaidPack {
+  const charge = charges.find(({ checkoutId }) => checkoutId === sessionId);
+  if (!charge) return { sessionId, amountCents: 0, refundedCents: 0, disputes: [] };
+  return {
+    sessionId,
+    amountCents: charge.amountCents,
+    refundedCents: refundedCents(charge),
+    disputes: charge.disputes,
+  };
 }
 
-export const snapshotOf = (customer: Customer): BillingSnapshot => ({
+export const describePayment = (customer: Customer, charge: Charge): Payment => ({
+  id: charge.id,
+  customerId: customer.id,
+  paidAt: toDate(charge.createdAt),
+  amountCents: charge.amountCents,
+  currency: charge.offer?.currency ?? 'usd',
+  refundedCents: refundedCents(charge),
+  disputes: charge.disputes,
+  subscriptionId: customer.invoices.find(({ id }) => id === charge.invoiceId)?.subscriptionId ?? null,
+  packSessionId: charge.offer?.cycle ? null : charge.checkoutId,
+});
+
+export const snapshotOf = (customer: Customer, now: number): BillingSnapshot => ({
   customerDeleted: customer.deleted,
   subscriptions: customer.subscriptions.map((subscription) => describeSubscription(customer, subscription)),
-  packs: customer.charges.flatMap(describePack),
+  packs: customer.checkouts
+    .filter(({ offer, payment }) => offer.cycle === null && payment === 'paid')
+    .map((checkout) => describePack(customer, checkout)),
+  payments: customer.charges.map((charge) => describePayment(customer, charge)),
+  asOf: toDate(now),
+  creditBalanceCents: customer.deleted ? 0 : customer.creditBalanceCents,
 });

@@ -31,7 +31,9 @@ export const page = (title: string, content: Html, { embedded = false } = {}): H
 
 export const CARD_PROBLEMS = {
   declined: 'Your card was declined.',
-  'unknown-card': 'The sandbox takes its two test cards only.',
+  'unknown-card': 'The sandbox takes its three test cards only.',
+  'needs-confirmation': 'Your bank wants you to confirm this payment.',
+  'authentication-failed': 'Your bank could not confirm that it is you. Try again, or use another card.',
 } as const;
 
 export interface CardEntry {

@@ -5,7 +5,7 @@ import type { Charge, Customer, Invoice } from '#adapters/memory/payments/record
 import { formatMoney } from '#core/domain/format.ts';
 import { formatDay, page, type Html } from './layout.ts';
 
-const INVOICE_STATUS = { draft: 'Draft', open: 'Unpaid', paid: 'Paid', void: 'Void' };
+const INVOICE_STATUS = { draft: 'Draft', open: 'Unpaid', paid: 'Paid', void: 'Void', uncollectible: 'Unpaid' };
 
 const row = (name: string, value: string | Html): Html =>
   html`<div>
@@ -33,12 +33,12 @@ export function invoicePage(customer: Customer, invoice: Invoice): Html {
 }
 
 export function receiptPage(customer: Customer, charge: Charge): Html {
-  const money = (cents: number) => formatMoney(cents, charge.offer.currency);
+  const money = (cents: number) => formatMoney(cents, charge.offer?.currency ?? 'usd');
   return page(
     'Receipt',
     html`<dl>${billedTo(customer)} ${row('Date', formatDay(charge.createdAt))}</dl>
       <dl class="total">
-        ${row(charge.offer.productName, money(charge.amountCents))}
+        ${row(charge.offer?.productName ?? 'Payment', money(charge.amountCents))}
         ${charge.refunds.map((refund) => row(`Refunded on ${formatDay(refund.createdAt)}`, money(-refund.amountCents)))}
         ${row('Amount paid', money(charge.amountCents - refundedCents(charge)))}
       </dl>`,

@@ -38,10 +38,10 @@ const clockSection = (billingNow: Date): Html =>
     )}`;
 
 function paymentSections(payments: SandboxPayments): Html {
-  const renewals = subscribers(payments).map(({ email, cardDeclines }) =>
+  const renewals = subscribers(payments).map(({ email, cards }) =>
     control(
       'fail-next-renewal',
-      cardDeclines
+      cards.at(-1)?.answer === 'declined'
         ? html`<span>${email}</span> The card is declined until it is updated in the portal.`
         : html`<span>${email}</span> <button name="email" value="${email}">Fail the next renewal</button>`,
     ),

@@ -46,7 +46,7 @@ export function readCustomer(record) {
     id: record.id,
     revision: record.serial,
     deleted: record.deleted,
-    cardDeclines: record.cardDeclines,
+    cardDeclines: record.cards.at(-1)?.answer === 'declined',
     checkouts: record.checkouts,
     charges,
     packs: charges.filter(({ subscriptionId }) => subscriptionId === null),

@@ -1,0 +1,92 @@
+import type { CompletePaymentsPort } from '#ports/server/payments.ts';
+import type { Promotion as PromotionView } from '#ports/server/provider-records.ts';
+import { hasCode } from '#ports/errors.ts';
+import { byId } from './change.ts';
+import type { CustomerRecords } from './customer-records.ts';
+import { EVENTS_KEPT_SECONDS } from './event-log.ts';
+import { isRedeemable } from './promotions.ts';
+import type { Customer, Promotion } from './records.ts';
+import { describePayment } from './snapshot.ts';
+import { dateOrNull, toDate, toSeconds } from './time.ts';
+
+const PAGE_SIZE = 100;
+/** Stripe's search lags behind. */
+const SEARCH_DELAY_SECONDS = 60;
+
+function itemsAfter<Item extends { id: string }>(items: Item[], after: string | null): Item[] {
+  const start = after === null ? 0 : items.indexOf(byId(items, after)) + 1;
+  return items.slice(start);
+}
+
+const describeCustomer = ({ id, uid, email }: Customer) => ({ id, uid, email });
+
+/** The part of the port that is about the whole account, and not about one customer's billing. */
+export function accountPort(records: CustomerRecords) {
+  const { promotions } = records;
+
+  const describePromotion = (promotion: Promotion): PromotionView => ({
+    id: promotion.id,
+    code: promotion.code,
+    ...promotion.coupon,
+    maxUses: promotion.maxUses,
+    endsAt: dateOrNull(promotion.endsAt),
+    uses: promotion.uses,
+    redeemable: isRedeemable(promotion, records.now()),
+  });
+
+  return {
+    /** A cursor is a position in the event log, and the time at which it was read. */
+    async listChanges(cursor) {
+      const [, position = Infinity, readAt = -Infinity] = /^(\d+):(\d+)$/.exec(cursor ?? '')?.map(Number) ?? [];
+      const now = records.now();
+      const { events, next } = records.readEvents(position);
+      const latest = new Map(events.map(({ customerId, createdAt }) => [customerId, createdAt]));
+      return {
+        customers: [...latest].map(([customerId, at]) => ({ customerId, changedAt: toDate(at) })),
+        cursor: `${next}:${now}`,
+        complete: position <= next && now - readAt < EVENTS_KEPT_SECONDS,
+      };
+    },
+
+    async findCustomer(customerId) {
+      try {
+        const customer = records.read(customerId);
+        return customer.deleted || customer.id !== customerId ? null : describeCustomer(customer);
+      } catch (error) {
+        if (hasCode(error, 'not-found')) return null;
+        throw error;
+      }
+    },
+
+    findCustomersOf: async (uid) =>
+      records
+        .readAll()
+        .filter((each) => each.uid === uid && !each.deleted && each.createdAt <= records.now() - SEARCH_DELAY_SECONDS)
+        .map(({ id }) => id),
+
+    listCustomers: async (after) =>
+      itemsAfter(records.readAll().toReversed(), after)
+        .filter(({ deleted }) => !deleted)
+        .slice(0, PAGE_SIZE)
+        .map(describeCustomer),
+
+    async listPayments(after) {
+      const all = records.readAll().flatMap((owner) => owner.charges.map((each) => describePayment(owner, each)));
+      const rest = itemsAfter(all.toSorted((a, b) => a.paidAt.getTime() - b.paidAt.getTime()).toReversed(), after);
+      const payments = rest.slice(0, PAGE_SIZE).map((payment) => {
+        const { id, customerId, paidAt, amountCents, currency, refundedCents, disputes } = payment;
+        return { id, customerId, paidAt, amountCents, currency, refundedCents, disputed: disputes.length > 0 };
+      });
+      return { payments, next: rest.length > PAGE_SIZE ? (payments.at(-1)?.id ?? null) : null };
+    },
+
+    async createPromotion({ code, percentOff, duration, maxUses, endsAt }) {
+      const coupon = { percentOff, amountOffCents: null, duration };
+      return describePromotion(promotions.create({ code, coupon, maxUses, endsAt: endsAt && toSeconds(endsAt) }));
+    },
+
+    listPromotions: async (code) => promotions.list(code).map(describePromotion),
+
+    endPromotion: async (id) => promotions.end(id),
+  } satisfies Partial<CompletePaymentsPort>;
+}
