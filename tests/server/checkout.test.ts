@@ -21,6 +21,7 @@ import {
   storedBookkeeping,
   storedPlan,
   subscribe,
+  subscribeInDashboard,
 } from './steps.ts';
 
 const sessionOf = (world, index) => world.sandbox.customers()[0].checkouts.at(index).id;
@@ -80,7 +81,7 @@ describe('buying Pro', () => {
     await world.deliverWebhooks();
     expect(await planOf(user)).toMatchObject({ planId: 'free' });
 
-    const { subscriptionId } = await subscribe(world, user);
+    const { subscriptionId } = await subscribeInDashboard(world, user);
     await liveDays(world, 2);
     expect(await planOf(user)).toMatchObject({ planId: 'pro', stripeSubscriptionId: subscriptionId });
   });
@@ -127,7 +128,7 @@ describe('two paid subscriptions', () => {
     const user = world.newUser();
     world.sandbox.payCheckout(await openCheckout(user), { settleLater: true });
     world.clock.advance(HOUR_MS);
-    const newer = await subscribe(world, user, 'pro-annual');
+    const newer = await subscribeInDashboard(world, user, 'pro-annual');
     await spend(user, 10);
     world.sandbox.settleCheckout(sessionOf(world, 0), 'paid');
     return { world, user, newer };

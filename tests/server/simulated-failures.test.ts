@@ -15,6 +15,7 @@ import {
   storedPlan,
   subjectsTo,
   subscribe,
+  subscribeInDashboard,
 } from './steps.ts';
 
 const WELCOME = 'Welcome to Cold Open Pro';
@@ -58,7 +59,7 @@ describe('a deletion that has to wait for the provider', () => {
     const world = createWorld({ wrap: ports.wrap });
     const user = world.newUser();
     world.sandbox.payCheckout(await openCheckout(user), { settleLater: true });
-    await subscribe(world, user);
+    await subscribeInDashboard(world, user);
     ports.once('payments', outage);
     await user.call('deleteUserAccount', { confirm: true });
     world.clock.advance(MINUTE_MS);
@@ -139,7 +140,7 @@ describe('the preview of a switch', () => {
     const user = world.newUser();
     const monthly = await openCheckout(user);
     world.sandbox.payCheckout(monthly, { settleLater: true });
-    await subscribe(world, user, 'pro-annual');
+    await subscribeInDashboard(world, user, 'pro-annual');
     const confirm = (pricingId, { subscriptionId, quotedAt }) =>
       user.call('switchPlan', { pricingId, subscriptionId, quotedAt });
     await confirm('pro-monthly', await user.call('previewPlanSwitch', { pricingId: 'pro-monthly' }));

@@ -42,6 +42,13 @@ export async function subscribe(world, user, pricingId = 'pro-monthly') {
   return { subscriptionId: stripeSubscriptionId, customerId: stripeCustomerId };
 }
 
+/** The one way to a second subscription, since a checkout refuses while any has not ended. */
+export async function subscribeInDashboard(world, user, pricingId = 'pro-monthly') {
+  world.sandbox.createSubscription((await planOf(user)).stripeCustomerId, pricingId);
+  await world.deliverWebhooks();
+  return { subscriptionId: (await planOf(user)).stripeSubscriptionId };
+}
+
 export async function buyPack(world, user) {
   const sessionId = await openPackCheckout(user);
   world.sandbox.payCheckout(sessionId);
