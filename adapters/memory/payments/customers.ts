@@ -44,6 +44,17 @@ export function updateCard(
   return 'saved';
 }
 
+/** As the Stripe adapter does before it opens the portal: subscriptions follow the customer's card, the newer of the two. */
+export function readyForNewCard(change: Change): void {
+  requireCustomer(change);
+  const { customer } = change;
+  for (const subscription of customer.subscriptions.filter(isRunning)) {
+    const newer = customer.cards.findLast(({ id }) => id === subscription.cardId || id === customer.defaultCardId);
+    if (newer && newer.id !== customer.defaultCardId) setDefaultCard(change, newer.id);
+    setSubscriptionCard(change, subscription, null);
+  }
+}
+
 /** The card also becomes the subscription's own, or the provider's retries would go back to the old one. */
 export function payWithNewestCard(change: Change, subscription: Subscription): void {
   const invoice = openRenewalOf(change.customer, subscription);

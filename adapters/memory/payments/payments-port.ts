@@ -2,11 +2,11 @@ import { AppError } from '#ports/errors.ts';
 import type { CompletePaymentsPort, Offer, SaleTerms } from '#ports/server/payments.ts';
 import { accountPort } from './account-port.ts';
 import { cardOnFile, setDefaultCard } from './cards.ts';
-import { byId, refusal, requireCustomer, type Change } from './change.ts';
+import { byId, refusal, type Change } from './change.ts';
 import { refundSince, refundUpTo } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
 import type { CustomerRecords } from './customer-records.ts';
-import { deleteCustomer, payWithNewestCard } from './customers.ts';
+import { deleteCustomer, payWithNewestCard, readyForNewCard } from './customers.ts';
 import { amountDueCents, dropPendingUpdate, invoiceNumber } from './invoices.ts';
 import { clientSecretOf, pagePath, portalPath } from './page-paths.ts';
 import { dueAfterBalance } from './pricing.ts';
@@ -84,7 +84,7 @@ export function sandboxPort({ records, offerFor, origin, signer }: Parts): Compl
     expireCheckout: async (id) => records.onCheckout(expireCheckout)(id),
 
     async openPortal(customerId, returnUrl) {
-      records.change(customerId, requireCustomer);
+      records.change(customerId, readyForNewCard);
       return origin + portalPath(customerId, returnUrl);
     },
 
