@@ -1,6 +1,7 @@
 import type { Account, Subscription } from '#ports/records/account.ts';
 import { addDays, addMonths, earliest, monthsSince } from './calendar.ts';
 import { nextRefill, proUntil } from './ledger/allowance.ts';
+import { refilledEarly } from './ledger/wrong-clock.ts';
 import { ANNUAL_NOTICE_DAYS } from './plans.ts';
 
 const TRIAL_NOTICE_DAYS = 3;
@@ -34,7 +35,7 @@ export function remindersFor({ allowance, trialEndsAt, subscription }: Account, 
 
 /** Whether the account may be wrong until the provider is asked. If not, time alone can bring it up to date. */
 export function needsProvider({ subscription, lapsedPro, allowance }: Account, now: Date): boolean {
-  if (lapsedPro?.unconfirmed || addMonths(allowance.anchor, allowance.month) > now) return true;
+  if (lapsedPro?.unconfirmed || refilledEarly(allowance, now)) return true;
   return subscription !== null && now >= earliest(subscription.paidThrough, subscription.cancelAt);
 }
 

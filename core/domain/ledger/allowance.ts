@@ -66,7 +66,7 @@ const fallToFree = (decision: Decision, since: Date): Decision =>
 
 export function endPro(decision: Decision, subscription: Subscription, endedAt: Date): Decision {
   const allowance = refilledIfPaid(decision.account.allowance, subscription, endedAt);
-  const lapsedPro = { subscriptionId: subscription.id, allowance, unconfirmed: null };
+  const lapsedPro = { subscriptionId: subscription.id, allowance, unconfirmed: subscription };
   return fallToFree(amend(decision, { subscription: null, lapsedPro }), endedAt);
 }
 

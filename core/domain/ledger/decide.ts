@@ -1,4 +1,4 @@
-import type { Account } from '#ports/records/account.ts';
+import type { Account, OnHold } from '#ports/records/account.ts';
 import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import type { PaidPack } from '#ports/server/payments.ts';
 import { TIER_CREDITS } from '../plans.ts';
@@ -8,7 +8,18 @@ import { amend, entryIds, post, type Decision } from './decision.ts';
 import { open, type OpeningTerms, type TrialStanding } from './opening.ts';
 import { settlePack } from './packs.ts';
 import { release, spend } from './spending.ts';
-import { followProvider, type Granting } from './subscription.ts';
+import { confirmLapse, followProvider, type Granting } from './subscription.ts';
+import { undoEarlyLapse, undoEarlyRefill } from './wrong-clock.ts';
+
+interface Sync {
+  type: 'sync';
+  customerId: string | null;
+  granting: Granting | null;
+  packs: PaidPack[];
+  onHold?: OnHold | null;
+  /** The provider is about to be told to end a subscription, so another sync follows. */
+  ending?: boolean;
+}
 
 export type Command =
   | { type: 'wait' }
@@ -17,10 +28,15 @@ export type Command =
   | { type: 'release'; requestId: string; usage: CreditEntry }
   | { type: 'grant'; grantId: string; credits: number; reason: string; grantedBy: string }
   | { type: 'link-customer'; customerId: string }
-  | { type: 'sync'; customerId: string | null; granting: Granting | null; packs: PaidPack[] };
+  | Sync;
 
 const linkCustomer = (decision: Decision, customerId: string | null): Decision =>
   decision.account.customerId === customerId ? decision : amend(decision, { customerId });
+
+function sync(decision: Decision, { customerId, granting, packs, onHold = null, ending }: Sync): Decision {
+  const followed = undoEarlyRefill(followProvider(linkCustomer(decision, customerId), granting));
+  return packs.reduce(settlePack, ending ? followed : confirmLapse(followed, onHold));
+}
 
 function apply(decision: Decision, command: Command): Decision {
   switch (command.type) {
@@ -43,10 +59,7 @@ function apply(decision: Decision, command: Command): Decision {
     case 'link-customer':
       return linkCustomer(decision, command.customerId);
     case 'sync':
-      return command.packs.reduce(
-        settlePack,
-        followProvider(linkCustomer(decision, command.customerId), command.granting),
-      );
+      return sync(decision, command);
   }
 }
 
@@ -60,7 +73,7 @@ function assertSound({ uid, allowance, bonusCredits, subscription }: Account): v
 
 /** Makes every change to an account. Elapsed time comes first, so no command ever sees a stale balance. */
 export function decide(account: Account, command: Command, now: Date): Decision {
-  const decision = apply(elapse({ account, entries: [], now }), command);
+  const decision = apply(elapse(undoEarlyLapse({ account, entries: [], now })), command);
   assertSound(decision.account);
   return decision;
 }

@@ -1,52 +1,106 @@
-import type { Subscription } from '#ports/records/account.ts';
+import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ProviderSubscription } from '#ports/server/payments.ts';
-import { graceEnd, proUntil } from './allowance.ts';
+import type { Payment } from '#ports/server/provider-records.ts';
+import { isCoveredSoFar, paidTwice, refundsForDoubledTime, type Refund } from './paid-twice.ts';
+import { copyOf, lateCharge, standingOf, type Standing } from './standing.ts';
 import type { Granting } from './subscription.ts';
 
 export interface Review {
   granting: Granting | null;
-  /** Second subscriptions, to be refunded and ended. */
+  onHold: OnHold | null;
+  /** Second subscriptions, to be refunded in full and ended. */
   duplicateIds: string[];
-  /** Unpaid past the grace period, and to be ended so that the provider stops trying the card. */
+  /** To be ended unless they have been paid meanwhile, so that the provider stops trying the card. */
   unpaid: Subscription[];
+  /** To be ended at once. What they are owed is in `refunds`, now or once they have ended. */
+  endIds: string[];
+  /** Their failed renewal has not been tried on the newest card. */
+  retryIds: string[];
+  refunds: Refund[];
+  /** Those that need no further look for time paid twice. */
+  settledIds: string[];
 }
 
-function runningCopy({ status, paidThrough, checkout, ...terms }: ProviderSubscription) {
-  const { id, cycle, nextCycle, amountCents, currency, startedAt, periodStart, periodEnd, cancelAt } = terms;
-  if (status === 'ended' || status === 'incomplete' || paidThrough === null) return [];
-  const subscription: Subscription = {
-    id,
-    cycle,
-    nextCycle,
-    amountCents,
-    currency,
-    startedAt,
-    periodStart,
-    periodEnd,
-    cancelAt,
-    paidThrough,
-    paymentFailed: status === 'past_due',
-    nextCharge: terms.nextCharge ?? null,
-    openRenewal: terms.openRenewal
-      ? { amountCents: terms.openRenewal.amountCents, needsConfirmation: terms.openRenewal.needsConfirmation }
-      : null,
-  };
-  return [{ subscription, checkoutSessionId: checkout?.sessionId ?? null }];
+interface Context {
+  payments?: Payment[];
+  settledIds?: string[];
+  account?: Account;
+}
+
+const idsOf = (subscriptions: ProviderSubscription[]) => subscriptions.map(({ id }) => id);
+
+const isOurs = ({ checkout, oddities }: ProviderSubscription) => checkout || !oddities?.includes('other-product');
+
+const isOrdinary = ({ oddities }: ProviderSubscription) => !oddities?.length;
+
+/** Paid for, or about to be charged. */
+const isSound = ({ status, hold, paidThrough }: ProviderSubscription, at: Date) =>
+  (paidThrough !== null && at < paidThrough) || (status === 'active' && !hold);
+
+/** Keeps the oldest sound one. A younger one is refunded in full only if that leaves no past time unpaid. */
+function keepOne(oldestFirst: ProviderSubscription[], at: Date) {
+  const kept = oldestFirst.find((each) => !each.paidPeriods || isSound(each, at)) ?? oldestFirst[0];
+  if (!kept) return { kept, duplicates: [], surplus: [] };
+  const aboutToBePaid = kept.paidThrough && isSound(kept, at) ? [{ start: kept.paidThrough, end: at }] : [];
+  const cover = [...(kept.paidPeriods ?? []), ...aboutToBePaid];
+  const others = oldestFirst.filter((each) => each !== kept && isOrdinary(each));
+  const duplicates = others.filter((each) => each.startedAt >= kept.startedAt && isCoveredSoFar(each, cover, at));
+  return { kept, duplicates, surplus: others.filter((each) => !duplicates.includes(each)) };
+}
+
+function holdOf({ id, hold }: ProviderSubscription, account?: Account): OnHold {
+  const known = account?.onHold?.subscriptionId === id ? account.onHold.reason : null;
+  return { subscriptionId: id, reason: hold ?? known ?? 'unknown' };
 }
 
 /**
  * Sorts a user's subscriptions into the one that counts and those that need correcting.
  * A known duplicate never counts again: its refund may already have been paid.
  */
-export function reviewSubscriptions(all: ProviderSubscription[], knownDuplicateIds: string[], at: Date): Review {
-  const running = all
-    .filter(({ id }) => !knownDuplicateIds.includes(id))
-    .flatMap(runningCopy)
-    .toSorted((a, b) => a.subscription.startedAt.getTime() - b.subscription.startedAt.getTime());
-  const [oldest, ...others] = running.filter(({ subscription }) => at < proUntil(subscription));
-  const duplicateIds = [...knownDuplicateIds, ...others.map(({ subscription }) => subscription.id)];
-  const unpaid = running
-    .map(({ subscription }) => subscription)
-    .filter((each) => at >= (each.paymentFailed ? proUntil(each) : graceEnd(each.paidThrough)));
-  return { granting: oldest ? { ...oldest, duplicateIds } : null, duplicateIds, unpaid };
+export function reviewSubscriptions(
+  all: ProviderSubscription[],
+  knownDuplicateIds: string[],
+  at: Date,
+  { payments = [], settledIds = [], account }: Context = {},
+): Review {
+  const ours = all
+    .filter((each) => isOurs(each) && !knownDuplicateIds.includes(each.id))
+    .toSorted((a, b) => a.startedAt.getTime() - b.startedAt.getTime());
+  const those = (standing: Standing) => ours.filter((each) => standingOf(each, at, payments, account) === standing);
+  const { kept, duplicates, surplus } = keepOne(those('pro'), at);
+  const [held] = kept ? [] : those('on-hold');
+  const duplicateIds = [...knownDuplicateIds, ...idsOf(duplicates)];
+  const endIds = idsOf([...those('revoked'), ...surplus]);
+  const unsettled = ours.filter((each) => isOrdinary(each) && ![...settledIds, ...duplicateIds].includes(each.id));
+  const worthRetrying = (each: ProviderSubscription) => {
+    const { id, paymentFailed, cancelAt } = copyOf(each);
+    return (
+      paymentFailed && !cancelAt && each.openRenewal?.hasUntriedCard && (kept ? each === kept : !endIds.includes(id))
+    );
+  };
+  return {
+    granting: kept
+      ? {
+          subscription: copyOf(kept),
+          checkoutSessionId: kept.checkout?.sessionId ?? null,
+          duplicateIds: [...duplicateIds, ...idsOf(unsettled.filter((each) => paidTwice(each, kept)))],
+          paidPeriods: kept.paidPeriods,
+        }
+      : null,
+    onHold: held ? holdOf(held, account) : null,
+    duplicateIds,
+    unpaid: those('unpaid').map(copyOf),
+    endIds,
+    retryIds: idsOf(ours.filter(worthRetrying)),
+    refunds: [
+      ...payments
+        .filter(({ subscriptionId }) => subscriptionId !== null && duplicateIds.includes(subscriptionId))
+        .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents })),
+      ...those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []),
+      ...refundsForDoubledTime(unsettled, payments, kept?.id),
+    ],
+    settledIds: [
+      ...new Set([...settledIds, ...duplicateIds, ...idsOf(ours.filter(({ status }) => status === 'ended'))]),
+    ],
+  };
 }

@@ -1,31 +1,48 @@
 import { AppError } from '#ports/errors.ts';
+import type { Account } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { User } from '../caller.ts';
 import { countCall } from '../rate-limit.ts';
-import { syncAfterChange } from './sync-billing.ts';
+import { syncIfPossible } from './sync-billing.ts';
+
+/** `after` is `null` if the provider accepted the change but could not be read afterwards. */
+type Answer = (before: Account, after: Account | null) => string;
+
+/** Pro may have lapsed here while the provider has the subscription on hold, or its news is late. */
+const owns = ({ subscription, onHold, lapsedPro }: Account, id: string) =>
+  id === (subscription?.id ?? onHold?.subscriptionId ?? lapsedPro?.subscriptionId);
 
 const changeOwnSubscription =
-  (change: 'cancelAtPeriodEnd' | 'renew', message: string) =>
+  (change: 'cancelAtPeriodEnd' | 'renew', answer: Answer) =>
   (ports: ServerPorts) =>
   async ({ uid }: User, { subscriptionId }: { subscriptionId: string }) => {
-    const account = await findAccount(ports.store, uid);
-    // Pro may have lapsed here while the provider, whose news is late, is still charging for it.
-    const ownId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
-    if (subscriptionId !== ownId) throw new AppError('permission-denied', 'That is not your current subscription.');
+    const before = await findAccount(ports.store, uid);
+    if (!before || !owns(before, subscriptionId)) {
+      throw new AppError('permission-denied', 'That is not your current subscription.');
+    }
     await countCall(ports)(uid, 'changeBilling');
+    let after: Account | null;
     try {
       await ports.payments[change](subscriptionId);
     } finally {
       // A refusal usually means that our copy is out of date, so it is followed by a sync too.
-      await syncAfterChange(ports, uid);
+      after = await syncIfPossible(ports, uid);
     }
-    return { success: true, message };
+    return { success: true, message: answer(before, after) };
   };
 
-export const cancelSubscription = changeOwnSubscription(
-  'cancelAtPeriodEnd',
-  'Your subscription is cancelled. Pro lasts until the end of the period you have paid for.',
-);
+export const cancelSubscription = changeOwnSubscription('cancelAtPeriodEnd', (before, after) => {
+  if (after && !after.subscription) {
+    return 'Your subscription is cancelled, and Pro has ended. You pay nothing for the period that had just begun.';
+  }
+  const cancelled = 'Your subscription is cancelled. Pro lasts until the end of the period you have paid for.';
+  return before.subscription?.nextCycle ? `${cancelled} Your switch to monthly billing is called off.` : cancelled;
+});
 
-export const renewSubscription = changeOwnSubscription('renew', 'Your subscription will renew automatically.');
+export const renewSubscription = changeOwnSubscription('renew', (before, after) => {
+  const { subscription } = after ?? before;
+  return subscription?.cycle === 'annual' && !subscription.nextCycle
+    ? 'Your subscription will renew automatically, for a year. Any switch to monthly billing has been called off.'
+    : 'Your subscription will renew automatically.';
+});

@@ -2,10 +2,11 @@ import { bookkeeping, consents } from '#ports/collections.ts';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { decide } from '../../domain/ledger/decide.ts';
-import { isBlocked, lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
-import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
+import { earliest } from '../../domain/calendar.ts';
+import { isBlocked } from '../../domain/ledger/disputes.ts';
 import { overviewOf } from '../../domain/ledger/view.ts';
+import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
+import { sameData } from '../../domain/same-data.ts';
 import { requireAccount, saveDecision } from '../accounts/account-store.ts';
 import { beingDeleted, nextDue, readBookkeeping } from '../accounts/bookkeeping.ts';
 import { openAccount } from '../accounts/open-account.ts';
@@ -13,69 +14,75 @@ import type { User } from '../caller.ts';
 import { prepareIfAbsent } from '../if-absent.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
 import { countCall } from '../rate-limit.ts';
+import { prepareReport } from './billing-report.ts';
+import { completePayments } from './complete-payments.ts';
+import { correctProvider } from './correct-provider.ts';
+import { planSync } from './plan-sync.ts';
 import { fetchProviderState, type ProviderState } from './provider-state.ts';
 
 const MAX_ATTEMPTS = 5;
 
-/** Resolves to `null` if another sync has committed since `version` was read: its state may be newer than ours. */
-const commit = (ports: ServerPorts, uid: string, version: number, state: ProviderState) =>
+/**
+ * Resolves to `null` if another sync has committed since `version` was read and this state would change anything:
+ * the other's may be newer.
+ */
+const commit = (ports: ServerPorts, uid: string, version: number, state: ProviderState, cardTried: boolean) =>
   ports.store.transact(async (transaction) => {
-    const record = await readBookkeeping(transaction, uid);
-    if (record.syncVersion !== version) return null;
+    const stored = await readBookkeeping(transaction, uid);
+    if (stored.deletion) throw beingDeleted();
     const before = await requireAccount(transaction, uid);
-    const now = ports.clock.billingNow();
-    const review = reviewSubscriptions(state.subscriptions, record.duplicateIds, now);
-    const { customerId, packs } = state;
-    const decision = decide(before, { type: 'sync', customerId, granting: review.granting, packs }, now);
+    const now = trustedTime(ports.clock.billingNow(), state.asOf);
+    const plan = planSync(before, stored, state, now);
+    const { decision, record } = plan;
+    const retryIds = cardTried ? [] : plan.review.retryIds;
+    const unfinished = plan.correcting || retryIds.length > 0;
+    const report = await prepareReport(transaction, uid, plan.findings, now);
+    const changes = unfinished || report.changed || decision.account !== before || !sameData(record, stored);
+    if (stored.syncVersion !== version && changes) return null;
     const [queueMail, recordConsents] = await Promise.all([
-      prepareMail(ports, transaction, before, decision),
+      prepareMail(ports, transaction, before, decision, { blocked: isBlocked(record) }),
       prepareIfAbsent(transaction, consents, state.consents),
     ]);
 
     saveDecision(transaction, before, decision);
     queueMail();
     recordConsents();
-    const lostDisputeIds = [...new Set([...record.lostDisputeIds, ...state.payments.flatMap(lostDisputeIdsOf)])];
-    const synced = {
-      ...record,
-      lostDisputeIds,
-      syncVersion: record.syncVersion + 1,
-      syncedAt: now,
-      duplicateIds: review.duplicateIds,
-    };
+    report.save();
+    const synced = { ...record, syncVersion: record.syncVersion + 1, syncedAt: earliest(now, state.asOf) };
     // Should a correction fail, the next sweep takes it up.
-    const correcting = review.duplicateIds.length + review.unpaid.length > 0;
-    transaction.set(bookkeeping, uid, { ...synced, dueAt: correcting ? now : nextDue(decision.account, synced, now) });
-    return { account: decision.account, review, correcting, blocked: isBlocked(synced) };
+    const dueAt = unfinished ? synced.syncedAt : nextDue(decision.account, synced, now);
+    transaction.set(bookkeeping, uid, { ...synced, dueAt });
+    return { plan, retryIds, unfinished, reported: report.added };
   });
 
-async function correctProvider({ payments, store, log }: ServerPorts, uid: string, review: Review): Promise<void> {
-  for (const subscriptionId of review.duplicateIds) {
-    await payments.refundAndEnd(subscriptionId);
-    log.info('Refunded a second subscription', { uid, subscriptionId });
-    await store.transact(async (transaction) => {
-      const record = await transaction.get(bookkeeping, uid);
-      if (!record) return;
-      const duplicateIds = record.duplicateIds.filter((id) => id !== subscriptionId);
-      // Raising `syncVersion` discards any sync that fetched before the refund, and still shows it as paid.
-      transaction.set(bookkeeping, uid, { ...record, duplicateIds, syncVersion: record.syncVersion + 1 });
-    });
-  }
-  for (const { id, paidThrough } of review.unpaid) await payments.endIfUnpaid(id, paidThrough);
+function logWrongClock({ clock, log }: ServerPorts, { asOf }: ProviderState): void {
+  const ours = clock.billingNow();
+  if (!asOf || trustedTime(ours, asOf) === ours) return;
+  log.error('Our clock is wrong, so a sync goes by the provider’s', {
+    ours: ours.toISOString(),
+    providers: asOf.toISOString(),
+  });
 }
 
 /** `syncBilling`, with what a seller needs too: the provider's state, and whether a lost dispute blocks sales. */
 export const syncBillingFully =
   (ports: ServerPorts) =>
   async (uid: string): Promise<{ account: Account; state: ProviderState; blocked: boolean }> => {
+    let cardTried = false;
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       const { syncVersion, customerIds, deletion } = await readBookkeeping(ports.store, uid);
       if (deletion) throw beingDeleted();
       const state = await fetchProviderState(ports.payments, uid, customerIds);
-      const committed = await commit(ports, uid, syncVersion, state);
+      logWrongClock(ports, state);
+      const committed = await commit(ports, uid, syncVersion, state, cardTried);
       if (!committed) continue;
-      if (!committed.correcting) return { account: committed.account, state, blocked: committed.blocked };
-      await correctProvider(ports, uid, committed.review);
+      const { plan, retryIds, unfinished, reported } = committed;
+      for (const finding of reported) ports.log.info('Billing needs a look', { uid, ...finding });
+      if (!unfinished) return { account: plan.decision.account, state, blocked: isBlocked(plan.record) };
+      // The card comes first: a subscription that it pays for is no longer ended as unpaid.
+      for (const id of retryIds) await completePayments(ports.payments).payWithNewestCard(id);
+      cardTried ||= retryIds.length > 0;
+      await correctProvider(ports, uid, plan);
     }
     throw new AppError('aborted', 'Your billing is being updated. Please try again.');
   };
@@ -86,13 +93,19 @@ export const syncBilling =
   async (uid: string): Promise<Account> =>
     (await syncBillingFully(ports)(uid)).account;
 
-/** After a change that the provider has accepted. Its webhook syncs too, so a failure here is not the user's problem. */
-export async function syncAfterChange(ports: ServerPorts, uid: string): Promise<void> {
+/** Resolves to `null` if the sync fails, and logs that. */
+export async function syncIfPossible(ports: ServerPorts, uid: string): Promise<Account | null> {
   try {
-    await syncBilling(ports)(uid);
+    return await syncBilling(ports)(uid);
   } catch (error) {
     ports.log.error('A sync failed after a change', { uid, error: messageOf(error) });
+    return null;
   }
+}
+
+/** After a change that the provider has accepted. Its webhook syncs too, so a failure here is not the user's problem. */
+export async function syncAfterChange(ports: ServerPorts, uid: string): Promise<void> {
+  await syncIfPossible(ports, uid);
 }
 
 export const syncOwnBilling = (ports: ServerPorts) => async (user: User) => {

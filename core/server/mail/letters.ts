@@ -1,6 +1,6 @@
-import type { Subscription } from '#ports/records/account.ts';
+import type { OnHold, Subscription } from '#ports/records/account.ts';
 import type { ServerConfig } from '#ports/server/server-ports.ts';
-import { formatDate, formatMoney } from '../../domain/format.ts';
+import { formatDate, formatDeadline, formatMoney } from '../../domain/format.ts';
 import { graceEnd } from '../../domain/ledger/allowance.ts';
 import { paths } from '../../domain/paths.ts';
 import { CURRENCY, PACK_CREDITS, planOf, TIER_CREDITS } from '../../domain/plans.ts';
@@ -12,10 +12,27 @@ export interface Letter {
 
 const day = (date: Date) => `${formatDate(date, 'UTC')} (UTC)`;
 
-function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd }: Subscription): string {
+/** For a deadline, which falls at any time of day. */
+const moment = (date: Date) => formatDeadline(date, 'UTC');
+
+function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd, nextCharge }: Subscription): string {
   const plan = planOf(nextCycle ?? cycle);
-  const price = formatMoney(nextCycle ? plan.amountCents : amountCents, currency);
-  return `Your subscription renews automatically on ${day(periodEnd)}, at ${price} every ${plan.interval}, until you cancel.`;
+  const listCents = nextCycle ? plan.amountCents : amountCents;
+  const cents = nextCharge?.amountCents ?? listCents;
+  const price = `${formatMoney(cents, currency)}${nextCharge?.taxAdded ? ' plus tax' : ''}`;
+  const renews = `Your subscription renews automatically on ${day(periodEnd)}, at ${price}`;
+  // A discount may not last, so its price is promised for one renewal only.
+  return cents < listCents
+    ? `${renews} with your discount, and then every ${plan.interval} until you cancel. We will tell you if the price changes.`
+    : `${renews} every ${plan.interval}, until you cancel.`;
+}
+
+const renewalOf = ({ openRenewal, currency }: Subscription) =>
+  openRenewal ? `the renewal of ${formatMoney(openRenewal.amountCents, currency)}` : 'the renewal';
+
+function graceTerms({ paidThrough }: Subscription, refillAt: Date | null): string {
+  const refill = refillAt ? `on ${day(refillAt)}, if it is paid by then` : 'once the payment succeeds';
+  return `You keep Pro until ${moment(graceEnd(paidThrough))}, and then your account moves to Free unless the renewal is paid. Your credits refill ${refill}.`;
 }
 
 /** The words of every mail that billing sends. */
@@ -39,36 +56,57 @@ export function letters({ brand, origins: [site] }: ServerConfig) {
     packBought: (amountCents: number) =>
       letter(
         `Your ${PACK_CREDITS} add-on credits`,
-        `Thank you for your payment of ${formatMoney(amountCents, CURRENCY)}. ${PACK_CREDITS} credits have been added to your account. They never expire, and are used after your plan credits.`,
-        `Your receipt is in your credit history:\n${site}${paths.creditHistory}`,
+        `${amountCents > 0 ? `Thank you for your payment of ${formatMoney(amountCents, CURRENCY)}.` : 'Your promotion code covered the whole price.'} ${PACK_CREDITS} credits have been added to your account. They never expire, and are used after your plan credits.`,
+        `${amountCents > 0 ? 'Your receipt is' : 'You can see them'} in your credit history:\n${site}${paths.creditHistory}`,
       ),
-    termsChanged: (subscription: Subscription) =>
+    termsChanged: (subscription: Subscription, { renewed = false } = {}) =>
       letter(
         `Your ${pro} subscription has changed`,
         subscription.nextCycle
           ? `You keep ${planOf(subscription.cycle).name} until your paid year ends. After that, billing is monthly.`
           : `You are on ${planOf(subscription.cycle).name}, with ${subscription.cycle} billing.`,
+        ...(renewed && subscription.cycle === 'annual' && !subscription.nextCycle
+          ? [
+              'Any switch to monthly billing was called off when you cancelled. You can schedule one under Current Plan.',
+            ]
+          : []),
         renewalTerms(subscription),
         `Your invoices show every amount that has been charged:\n${site}${paths.billing}`,
         howToCancel,
       ),
-    cancelled: (endsAt: Date) =>
+    cancelled: (endsAt: Date, { switchCalledOff = false } = {}) =>
       letter(
         `Your ${pro} subscription is cancelled`,
-        `It will not renew. Pro lasts until ${day(endsAt)}, and then you are on Free. ${onFree}`,
+        `It will not renew. Pro lasts until ${moment(endsAt)}, and then you are on Free. ${onFree}`,
+        ...(switchCalledOff ? ['Your switch to monthly billing is called off, and stays off if you renew.'] : []),
         `Until then, you can change your mind here:\n${site}${paths.currentPlan}`,
       ),
-    ended: () =>
+    ended: ({ unpaid = false, blocked = false } = {}) =>
       letter(
         `Your ${pro} subscription has ended`,
-        `You will not be charged for it again. ${onFree}`,
-        `You can subscribe again at any time:\n${site}${paths.pricing}`,
+        `${unpaid ? 'Its renewal was not paid. ' : ''}You will not be charged for it again, and you are now on Free. ${onFree}`,
+        blocked
+          ? `Your bank took back a payment after a dispute. To subscribe again, please write to ${brand.supportEmail}.`
+          : `You can subscribe again at any time:\n${site}${paths.pricing}`,
       ),
-    paymentFailed: ({ paidThrough }: Subscription) =>
+    onHold: ({ reason }: OnHold) =>
+      letter(
+        `Your ${pro} subscription is on hold`,
+        `${reason === 'paused' ? 'We have paused its payments' : 'We have no payment for its present period'}, so you are now on Free. ${onFree}`,
+        `The subscription has not ended, and Pro comes back with its next payment. If you do not want that, you can cancel it here:\n${site}${paths.currentPlan}`,
+      ),
+    paymentFailed: (subscription: Subscription, refillAt: Date | null = null) =>
       letter(
         `Your ${pro} payment failed`,
-        `We could not charge your card for the renewal. You keep Pro until ${day(graceEnd(paidThrough))}, and your credits refill once the payment succeeds.`,
-        `Please update your card before then, or your account moves to Free:\n${site}${paths.currentPlan}`,
+        `We could not charge your card for ${renewalOf(subscription)}. ${graceTerms(subscription, refillAt)}`,
+        `You can pay it now, with this card or another:\n${site}${paths.payRenewal}`,
+        `To update your card for later renewals too:\n${site}${paths.currentPlan}`,
+      ),
+    confirmPayment: (subscription: Subscription, refillAt: Date | null) =>
+      letter(
+        `Please confirm your ${pro} payment`,
+        `Your bank asks you to confirm ${renewalOf(subscription)} (3D Secure). ${graceTerms(subscription, refillAt)}`,
+        `You can confirm it here:\n${site}${paths.payRenewal}`,
       ),
     trialEnding: (endsAt: Date) =>
       letter(

@@ -3,41 +3,53 @@ import type { Account, Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
 import { entryIds, type Decision } from '../../domain/ledger/decision.ts';
-import type { SubscriptionChange } from '../../domain/ledger/subscription.ts';
+import { isRepriced } from '../../domain/ledger/subscription.ts';
+import { nextRefillOf } from '../../domain/ledger/view.ts';
 import { remindersFor, type Reminder } from '../../domain/reminders.ts';
+import { sameData } from '../../domain/same-data.ts';
 import { prepareIfAbsent } from '../if-absent.ts';
 import { letters, type Letter } from './letters.ts';
 
 type Letters = ReturnType<typeof letters>;
 
-/** A cancellation's mail names the last day of Pro, which holds only if the time up to it is paid for. */
-const endsAsAnnounced = ({ cancelAt, paidThrough }: Subscription) => cancelAt !== null && paidThrough >= cancelAt;
+type News = Record<string, Letter | null>;
+
+/** The end of Pro is announced once the provider has confirmed it, whoever saw the time run out. */
+function lapseNews(write: Letters, before: Account, account: Account, blocked: boolean): News {
+  if (account.lapsedPro?.unconfirmed) return {};
+  const lapsed = before.subscription ?? before.lapsedPro?.unconfirmed;
+  if (account.onHold) return { 'on-hold': lapsed ? write.onHold(account.onHold) : null };
+  return { ended: lapsed || before.onHold ? write.ended({ unpaid: lapsed?.paymentFailed, blocked }) : null };
+}
+
+function paymentNews(write: Letters, known: Subscription | null, current: Subscription, refillAt: Date | null): News {
+  if (!current.paymentFailed) return {};
+  const knownToFail = known?.paymentFailed && sameData(known.paidThrough, current.paidThrough);
+  if (current.openRenewal?.needsConfirmation) {
+    const asked = knownToFail && known.openRenewal?.needsConfirmation;
+    return { 'confirm-payment': asked ? null : write.confirmPayment(current, refillAt) };
+  }
+  return { 'payment-failed': knownToFail ? null : write.paymentFailed(current, refillAt) };
+}
 
 /**
  * Compares what the user last saw with what is true now, so that one sync says each thing once, however many entries
  * it makes. Pro that comes back after the user has seen Free is announced with its present terms.
  */
-function subscriptionNews(
-  write: Letters,
-  seen: Subscription | null,
-  { account, entries }: Decision,
-): Record<string, Letter | null> {
-  const records = (change: SubscriptionChange) => entries.some(({ data }) => data.metadata.change === change);
-  const { subscription } = account;
-  if (!subscription) return { ended: seen && records('ended') && !endsAsAnnounced(seen) ? write.ended() : null };
-
-  const { cancelAt, paymentFailed, paidThrough, cycle, nextCycle } = subscription;
-  const started = records('started');
+function subscriptionNews(write: Letters, seen: Subscription | null, current: Subscription, decision: Decision): News {
+  const { cancelAt, paymentFailed, cycle, nextCycle } = current;
+  const started = decision.entries.some(({ data }) => data.metadata.change === 'started');
   const known = started ? null : seen;
-  const knownToFail = known?.paymentFailed && known.paidThrough.getTime() === paidThrough.getTime();
+  const renewed = Boolean(known?.cancelAt);
   const newTerms = known
-    ? known.cancelAt !== null || known.cycle !== cycle || known.nextCycle !== nextCycle
+    ? renewed || known.cycle !== cycle || known.nextCycle !== nextCycle || isRepriced(known, current)
     : !started && !paymentFailed;
+  const newlyCancelled = cancelAt && !sameData(known?.cancelAt, cancelAt);
   return {
-    started: started ? write.subscribed(subscription) : null,
-    cancelled: cancelAt && !known?.cancelAt ? write.cancelled(cancelAt) : null,
-    'payment-failed': paymentFailed && !knownToFail ? write.paymentFailed(subscription) : null,
-    terms: newTerms && !cancelAt ? write.termsChanged(subscription) : null,
+    started: started ? write.subscribed(current) : null,
+    cancelled: newlyCancelled ? write.cancelled(cancelAt, { switchCalledOff: !!known?.nextCycle && !nextCycle }) : null,
+    ...paymentNews(write, known, current, nextRefillOf(decision.account, decision.now)),
+    terms: newTerms && !cancelAt ? write.termsChanged(current, { renewed }) : null,
   };
 }
 
@@ -58,6 +70,7 @@ export function prepareMail(
   transaction: Transaction,
   before: Account,
   decision: Decision,
+  { blocked = false } = {},
 ): Promise<() => void> {
   const { account, entries, now } = decision;
   const write = letters(config);
@@ -68,7 +81,11 @@ export function prepareMail(
       ? [{ id: `${uid}-${fact}`, data: { uid, ...letter, queuedAt, dueAt: queuedAt, attempts: 0, sentAt: null } }]
       : [];
 
-  const news = Object.entries(subscriptionNews(write, before.subscription, decision));
+  const news = Object.entries(
+    account.subscription
+      ? subscriptionNews(write, before.subscription, account.subscription, decision)
+      : lapseNews(write, before, account, blocked),
+  );
   const latestChange = entryIds.subscriptionChange(account.subscriptionChanges);
   const dueReminders = remindersFor(account, now).filter(({ dueAt }) => dueAt <= now);
   return prepareIfAbsent(transaction, mailQueue, [

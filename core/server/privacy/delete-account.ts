@@ -1,7 +1,7 @@
 import {
   authAttempts,
+  billingReports,
   bookkeeping,
-  consents,
   creditEntries,
   customers,
   mailingList,
@@ -16,16 +16,22 @@ import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addDays } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
-import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
-import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { prepareCarryOver } from '../accounts/carry-over.ts';
-import { fetchProviderState } from '../billing/provider-state.ts';
 import type { User } from '../caller.ts';
-import { createIfAbsent } from '../if-absent.ts';
 import { pagesOf, removeAll } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
 import { assertMayCall } from '../requirements.ts';
+import { endBilling } from './end-billing.ts';
+
+const NO_BILLING = {
+  customerIds: [],
+  duplicateIds: [],
+  settledIds: [],
+  refunds: [],
+  lostDisputeIds: [],
+  liftedDisputeIds: [],
+};
 
 /** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
 export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promise<void> =>
@@ -37,29 +43,6 @@ export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promi
     transaction.set(bookkeeping, uid, { ...record, deletion, syncVersion: record.syncVersion + 1, dueAt: now });
   });
 
-async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date): Promise<void> {
-  const { payments, store, clock } = ports;
-  for (const customerId of record.customerIds) {
-    for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
-  }
-  const account = await findAccount(store, uid);
-  // A payment whose webhook has not come yet is still owed its consent record, or its refund.
-  const state = await fetchProviderState(payments, uid, record.customerIds);
-  await createIfAbsent(store, consents, state.consents);
-  const { granting, duplicateIds } = reviewSubscriptions(state.subscriptions, record.duplicateIds, clock.billingNow());
-  // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
-  // after the request, and is then refunded anyway.
-  const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
-  for (const id of duplicateIds) await payments.refundAndEnd(id === usedId && granting ? granting.subscription.id : id);
-  for (const customerId of record.customerIds) {
-    // A renewal can fall due while a deletion waits for the provider, and even between these calls. The first refund
-    // is there because the provider may no longer list the payments of a deleted customer.
-    await payments.refundSince(customerId, requestedAt);
-    await payments.deleteCustomer(customerId);
-    await payments.refundSince(customerId, requestedAt);
-  }
-}
-
 async function removeData(ports: ServerPorts, uid: string, { customerIds }: Bookkeeping): Promise<void> {
   const { store } = ports;
   const user = await ports.identity.findByUid(uid);
@@ -67,7 +50,8 @@ async function removeData(ports: ServerPorts, uid: string, { customerIds }: Book
   await store.transact(async (transaction) => {
     const carryOver = await prepareCarryOver(ports, transaction, user);
     carryOver();
-    for (const collection of [userSubscriptions, users, rateLimits]) transaction.remove(collection, uid);
+    for (const collection of [userSubscriptions, users, rateLimits, billingReports])
+      transaction.remove(collection, uid);
     for (const customerId of customerIds) transaction.remove(customers, customerId);
   });
   const entries = untyped(creditEntries(uid).path);
@@ -93,7 +77,7 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
     const now = ports.clock.billingNow();
     const finishedAt = deletion.finishedAt ?? now;
     const dueAt = addDays(finishedAt, 1);
-    const marker = { ...record, customerIds: [], duplicateIds: [], deletion: { ...deletion, finishedAt }, dueAt };
+    const marker = { ...record, ...NO_BILLING, deletion: { ...deletion, finishedAt }, dueAt };
     if (now < dueAt) transaction.set(bookkeeping, uid, marker);
     else transaction.remove(bookkeeping, uid);
     return Promise.resolve();

@@ -1,6 +1,7 @@
 import type { CallableInput, CallableOutput } from '#ports/callables.ts';
 import {
   authAttempts,
+  billingReports,
   bookkeeping,
   carryOvers,
   consents,
@@ -39,6 +40,7 @@ async function recordsOf({ store, ids, clock }: Ports, user: Identity): Promise<
     profile: await store.get(users, uid),
     subscription: await store.get(userSubscriptions, uid),
     bookkeeping: await store.get(bookkeeping, uid),
+    billingReport: await store.get(billingReports, uid),
     consents: rows(await store.matching(consents, 'uid', uid)),
     mail: rows(await store.matching(mailQueue, 'uid', uid)),
     waitlist: address ? rows(await store.matching(mailingList, 'email', address)) : [],

@@ -1,0 +1,40 @@
+import type { Account } from '#ports/records/account.ts';
+import type { Bookkeeping } from '#ports/records/server-documents.ts';
+import { decide } from '../../domain/ledger/decide.ts';
+import type { Decision } from '../../domain/ledger/decision.ts';
+import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
+import type { Refund } from '../../domain/ledger/paid-twice.ts';
+import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
+import { reportItems, type Finding } from '../../domain/ledger/report.ts';
+import type { ProviderState } from './provider-state.ts';
+
+export interface SyncPlan {
+  review: Review;
+  decision: Decision;
+  /** The bookkeeping with what this sync has learned. */
+  record: Bookkeeping;
+  findings: Finding[];
+  /** Whether the provider still has to end a subscription or be asked for a refund. */
+  correcting: boolean;
+}
+
+/** A payment's refund is asked for once. If that is refused, or fails later, the operator is told. */
+function withNewRefunds(known: Bookkeeping['refunds'], owed: Refund[]): Bookkeeping['refunds'] {
+  const added = owed.filter(({ paymentId }) => !known.some((refund) => refund.paymentId === paymentId));
+  return [...known, ...added.map((refund) => ({ ...refund, asked: false }))];
+}
+
+/** All that a sync would do, given what is stored and what the provider says. It is pure, so the audit can ask too. */
+export function planSync(account: Account, stored: Bookkeeping, state: ProviderState, now: Date): SyncPlan {
+  const { customerId, subscriptions, packs, payments } = state;
+  const context = { payments, settledIds: stored.settledIds, account };
+  const review = reviewSubscriptions(subscriptions, stored.duplicateIds, now, context);
+  const { granting, onHold, duplicateIds, settledIds, unpaid, endIds } = review;
+  const ending = duplicateIds.length + unpaid.length + endIds.length > 0;
+  const decision = decide(account, { type: 'sync', customerId, granting, packs, onHold, ending }, now);
+  const refunds = withNewRefunds(stored.refunds, review.refunds);
+  const lostDisputeIds = [...new Set([...stored.lostDisputeIds, ...[...payments, ...packs].flatMap(lostDisputeIdsOf)])];
+  const record = { ...stored, duplicateIds, settledIds, refunds, lostDisputeIds };
+  const findings = reportItems(state, record, decision.account, now);
+  return { review, decision, record, findings, correcting: ending || refunds.some(({ asked }) => !asked) };
+}

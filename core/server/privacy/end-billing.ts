@@ -1,0 +1,55 @@
+import { consents } from '#ports/collections.ts';
+import type { Bookkeeping } from '#ports/records/server-documents.ts';
+import type { ServerPorts } from '#ports/server/server-ports.ts';
+import type { Refund } from '../../domain/ledger/paid-twice.ts';
+import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
+import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
+import { findAccount } from '../accounts/account-store.ts';
+import { completePayments } from '../billing/complete-payments.ts';
+import { fetchProviderState } from '../billing/provider-state.ts';
+import { createIfAbsent } from '../if-absent.ts';
+
+async function reviewBilling({ payments, store, clock }: ServerPorts, uid: string, record: Bookkeeping) {
+  const account = (await findAccount(store, uid)) ?? undefined;
+  const state = await fetchProviderState(payments, uid, record.customerIds);
+  const context = { payments: state.payments, settledIds: record.settledIds, account };
+  const now = trustedTime(clock.billingNow(), state.asOf);
+  return { account, state, review: reviewSubscriptions(state.subscriptions, record.duplicateIds, now, context) };
+}
+
+async function refund({ payments, log }: ServerPorts, uid: string, refunds: Refund[]): Promise<void> {
+  for (const { paymentId, totalCents } of refunds) {
+    const outcome = await completePayments(payments).refundUpTo(paymentId, totalCents);
+    if (outcome === 'refused') log.error('A refund to a deleted account was refused', { uid, paymentId, totalCents });
+  }
+}
+
+/** Settles what a sync would have, since none can commit any more, and then deletes the provider's customers. */
+export async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date) {
+  const { payments, store } = ports;
+  for (const customerId of record.customerIds) {
+    for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
+  }
+  // A payment whose webhook has not come yet is still owed its consent record, or its refund.
+  const { account, state, review } = await reviewBilling(ports, uid, record);
+  await createIfAbsent(store, consents, state.consents);
+  const { granting, duplicateIds, endIds } = review;
+  // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
+  // after the request, and is then refunded anyway.
+  const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
+  for (const id of duplicateIds) await payments.refundAndEnd(id === usedId && granting ? granting.subscription.id : id);
+  const ofEnding = ({ paymentId }: Refund) =>
+    state.payments.some(({ id, subscriptionId }) => id === paymentId && endIds.includes(subscriptionId ?? ''));
+  await refund(ports, uid, [...record.refunds.filter(({ asked }) => !asked), ...review.refunds.filter(ofEnding)]);
+  for (const id of endIds) await completePayments(payments).endNow(id);
+
+  // The provider may no longer list the payments of a deleted customer, so these refunds come first.
+  for (const customerId of record.customerIds) await payments.refundSince(customerId, requestedAt);
+  if (state.subscriptions.length > 1)
+    await refund(ports, uid, (await reviewBilling(ports, uid, record)).review.refunds);
+  for (const customerId of record.customerIds) {
+    await payments.deleteCustomer(customerId);
+    // A renewal can fall due while a deletion waits for the provider, and even between these calls.
+    await payments.refundSince(customerId, requestedAt);
+  }
+}
