@@ -63,7 +63,7 @@ test('the portal takes a new card, cancels and renews', async () => {
   expect((await visit(location)).html).toContain('Your card has been updated.');
 
   const { id, status, periodEnd } = await subscription();
-  expect(status).toBe('active');
+  expect(status).toBe('past_due');
   await visit(portal, { action: 'cancel', subscription: id });
   expect(sandbox.customer(id).subscriptions[0]).toMatchObject({ cancelAt: periodEnd / 1000, cancelAtPeriodEnd: false });
   await visit(portal, { action: 'renew', subscription: id });

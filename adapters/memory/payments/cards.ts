@@ -52,16 +52,22 @@ export function setSubscriptionCard(change: Change, subscription: Subscription, 
   emit(change, 'customer.subscription.updated', subscription);
 }
 
+/** Makes the card the customer's default, and has the subscription follow that default from now on. */
+export function followCustomersCard(change: Change, subscription: Subscription, cardId: string): void {
+  setDefaultCard(change, cardId);
+  setSubscriptionCard(change, subscription, null);
+}
+
 /** What is charged for a subscription or a phase: the card that it names, or else the customer's default. */
 export const cardFor = (customer: Customer, { cardId }: { cardId: string | null }): Card | undefined =>
   customer.cards.find(({ id }) => id === (cardId ?? customer.defaultCardId));
 
 export const newestCard = (customer: Customer): Card | undefined => customer.cards.at(-1);
 
-/** The card that the next renewal will be charged to, or else the customer's default. */
+/** The card that the next renewal will be charged to, or else the customer's own. */
 export function cardOnFile(customer: Customer): Card | undefined {
   const live = customer.subscriptions.findLast(({ endedAt }) => endedAt === null);
-  return cardFor(customer, live?.nextPhase ?? live ?? { cardId: null });
+  return cardFor(customer, live?.nextPhase ?? live ?? { cardId: null }) ?? newestCard(customer);
 }
 
 /** From now on, the bank gives this answer for every card that the customer has saved so far. */

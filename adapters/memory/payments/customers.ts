@@ -1,5 +1,6 @@
 import {
   cardProblem,
+  followCustomersCard,
   newestCard,
   saveCard,
   setDefaultCard,
@@ -55,11 +56,11 @@ export function readyForNewCard(change: Change): void {
   }
 }
 
-/** The card also becomes the subscription's own, or the provider's retries would go back to the old one. */
+/** The subscription moves to that card too, or the provider's retries would go back to the old one. */
 export function payWithNewestCard(change: Change, subscription: Subscription): void {
   const invoice = openRenewalOf(change.customer, subscription);
   const card = newestCard(change.customer);
   if (!invoice || !card) return;
-  setSubscriptionCard(change, subscription, card.id);
+  followCustomersCard(change, subscription, card.id);
   tryCard(change, invoice, card);
 }

@@ -1,6 +1,6 @@
 import type { BillingCycle } from '#ports/records/account.ts';
 import type { Offer } from '#ports/server/payments.ts';
-import { cardOnFile, newestCard } from './cards.ts';
+import { cardOnFile } from './cards.ts';
 import { emit, newId, refusal, requireCents, requireCustomer, type Change } from './change.ts';
 import { refund, takePayment } from './charges.ts';
 import { collectInvoice, tryCard } from './collecting.ts';
@@ -24,7 +24,7 @@ function update(change: Change, subscription: Subscription, fields: Partial<Subs
 /** Charged to the card on file. If that does not pay, the subscription stays `incomplete`. */
 export function createSubscription(change: Change, offer: Offer): string {
   requireCustomer(change);
-  const card = cardOnFile(change.customer) ?? newestCard(change.customer);
+  const card = cardOnFile(change.customer);
   if (!card) throw refusal('This customer has no card on file.');
   const terms = { checkoutId: null, offer, quantity: 1, discount: null, tax: false, cardId: card.id };
   const { subscription, invoice } = startSubscription(change, terms);

@@ -1,7 +1,7 @@
 import { AppError } from '#ports/errors.ts';
 import type { CompletePaymentsPort, Offer, SaleTerms } from '#ports/server/payments.ts';
 import { accountPort } from './account-port.ts';
-import { cardOnFile, setDefaultCard } from './cards.ts';
+import { cardOnFile, followCustomersCard } from './cards.ts';
 import { byId, refusal, type Change } from './change.ts';
 import { refundSince, refundUpTo } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
@@ -26,12 +26,15 @@ interface Parts {
 
 /** The phase names no card, so that it charges whichever is the customer's default by then. */
 function setNextOffer(change: Change, subscription: Subscription, offer: Offer): void {
-  const { cardId, tax, nextOffer } = subscription;
-  scheduleSwitch(change, subscription, offer, { cardId: null, keepsDiscount: true, tax, quantity: 1 });
-  const isNewSwitch = subscription.nextOffer && !nextOffer;
+  scheduleSwitch(change, subscription, offer, {
+    cardId: null,
+    keepsDiscount: true,
+    tax: subscription.tax,
+    quantity: 1,
+  });
   const { cards, defaultCardId } = change.customer;
-  const rankOf = (id: string | null) => cards.findIndex((card) => card.id === id);
-  if (isNewSwitch && cardId && rankOf(cardId) > rankOf(defaultCardId)) setDefaultCard(change, cardId);
+  const newer = cards.findLast(({ id }) => id === subscription.cardId || id === defaultCardId);
+  if (subscription.nextOffer && subscription.cardId && newer) followCustomersCard(change, subscription, newer.id);
 }
 
 export function sandboxPort({ records, offerFor, origin, signer }: Parts): CompletePaymentsPort {

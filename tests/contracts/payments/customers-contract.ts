@@ -9,7 +9,14 @@ export function customersContract(open) {
     expect(second).toBe(first);
     expect(await payments.createCustomer({ ...user, email: 'new@example.com' })).toBe(first);
     expect(await payments.createCustomer({ ...user, replaces: first })).not.toBe(first);
-    expect(await payments.fetchBilling(first)).toEqual({ customerDeleted: false, subscriptions: [], packs: [] });
+    expect(await payments.fetchBilling(first)).toEqual({
+      customerDeleted: false,
+      subscriptions: [],
+      packs: [],
+      payments: [],
+      creditBalanceCents: 0,
+      asOf: expect.any(Date),
+    });
   });
 
   test('deleting a customer ends everything, and can be done again', async () => {
@@ -34,6 +41,8 @@ export function customersContract(open) {
     ['findReceiptUrl', 'cs_unknown'],
     ['cancelAtPeriodEnd', 'sub_unknown'],
     ['renew', 'sub_unknown'],
+    ['payWithNewestCard', 'sub_unknown'],
+    ['endPromotion', 'promo_unknown'],
   ])('%s does not find %s', async ([method, id]) => {
     const { payments } = await open();
     await expect(payments[method](id)).rejects.toMatchObject({ code: 'not-found' });

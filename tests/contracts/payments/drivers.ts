@@ -4,19 +4,66 @@ import { cryptoIds } from '#adapters/node/system.ts';
 import { openDatabase } from '#adapters/sqlite/database.ts';
 import { sqliteShelves } from '#adapters/sqlite/shelves.ts';
 import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
+import { addMs, HOUR_MS } from '#core/domain/calendar.ts';
 import { catalogue } from '#core/domain/plans.ts';
 import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { fakeClock } from '#tests/support/world.ts';
 
 export const SITE = 'https://coldopen.example';
 export const WORDING = 'I agree that Pro renews until I cancel.';
+export const REFUSED = { code: 'invalid-argument' };
 export const quietLog = { info() {}, error() {} };
 
-export const openProCheckout = (payments, customerId: string, pricingId = 'pro-monthly') =>
-  payments.openSubscriptionCheckout({ customerId, pricingId, consentWording: WORDING, returnUrl: `${SITE}/done` });
+export const openProCheckout = (payments, customerId: string, pricingId = 'pro-monthly', terms = {}) =>
+  payments.openSubscriptionCheckout({
+    customerId,
+    pricingId,
+    consentWording: WORDING,
+    returnUrl: `${SITE}/done`,
+    ...terms,
+  });
 
-export const openPackCheckout = (payments, customerId: string) =>
-  payments.openPackCheckout({ customerId, successUrl: `${SITE}/done`, cancelUrl: `${SITE}/back` });
+export const openPackCheckout = (payments, customerId: string, terms = {}) =>
+  payments.openPackCheckout({ customerId, successUrl: `${SITE}/done`, cancelUrl: `${SITE}/back`, ...terms });
+
+export const createCode = (payments, terms = {}) =>
+  payments.createPromotion({ code: 'HALF', percentOff: 50, duration: 'once', maxUses: null, endsAt: null, ...terms });
+
+/** What a test asks about one customer and their first subscription. */
+function watching(driver, customerId: string) {
+  const billing = () => driver.payments.fetchBilling(customerId);
+  const read = async () => (await billing()).subscriptions[0];
+  return {
+    ...driver,
+    customerId,
+    billing,
+    read,
+    charged: async () => (await billing()).payments.map(({ amountCents }) => amountCents),
+    invoices: async (limit = 20) =>
+      (await driver.payments.listInvoices(customerId, limit)).map(({ status, amountPaid }) => [status, amountPaid]),
+    latestInvoice: async () => (await driver.payments.listInvoices(customerId, 1))[0],
+    passRenewal: async () => driver.moveTo(addMs((await read()).periodEnd, 2 * HOUR_MS)),
+  };
+}
+
+export async function givenCustomer(open) {
+  const driver = await open();
+  return watching(driver, await driver.newCustomer());
+}
+
+export async function givenSubscribed(open, pricingId = 'pro-monthly') {
+  const customer = await givenCustomer(open);
+  await customer.subscribe(customer.customerId, pricingId);
+  const first = await customer.read();
+  return { ...customer, id: first.id, first };
+}
+
+export async function givenPastDue(open) {
+  const subscriber = await givenSubscribed(open);
+  await subscriber.declineCard(subscriber.customerId);
+  await subscriber.passRenewal();
+  return subscriber;
+}
 
 /** A driver is the port, with the buyer, the bank and the calendar that stand on its far side. */
 const sandboxDriver = ({ payments, sandbox, clock, ...rest }) => ({

@@ -43,9 +43,10 @@ export async function stripeSandboxDriver(secretKey: string) {
     },
 
     declineCard: (customer: string) => useCard(customer, 'pm_card_chargeCustomerFail'),
+    /** As in the portal: the customer's default changes, and nothing is paid. */
     async replaceCard(customer: string) {
-      await useCard(customer, 'pm_card_visa');
-      for await (const { id } of stripe.invoices.list({ customer, status: 'open' })) await stripe.invoices.pay(id);
+      const { id } = await stripe.paymentMethods.attach('pm_card_visa', { customer });
+      await stripe.customers.update(customer, { invoice_settings: { default_payment_method: id } });
     },
 
     async cancelInPortal(id: string) {

@@ -1,27 +1,10 @@
 import { expect, test } from 'vitest';
 import { addDays, addMonths, addMs, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-
-const REFUSED = { code: 'invalid-argument' };
+import { givenPastDue, givenSubscribed, REFUSED } from './drivers.ts';
 
 export function subscriptionsContract(open) {
-  async function subscribed(pricingId = 'pro-monthly') {
-    const driver = await open();
-    const customerId = await driver.newCustomer();
-    await driver.subscribe(customerId, pricingId);
-    const read = async () => (await driver.payments.fetchBilling(customerId)).subscriptions[0];
-    const invoices = async (limit = 20) =>
-      (await driver.payments.listInvoices(customerId, limit)).map(({ status, amountPaid }) => [status, amountPaid]);
-    const passRenewal = async () => driver.moveTo(addMs((await read()).periodEnd, 2 * HOUR_MS));
-    const first = await read();
-    return { ...driver, customerId, id: first.id, first, read, invoices, passRenewal };
-  }
-
-  async function pastDue() {
-    const subscription = await subscribed();
-    await subscription.declineCard(subscription.customerId);
-    await subscription.passRenewal();
-    return subscription;
-  }
+  const subscribed = (pricingId?) => givenSubscribed(open, pricingId);
+  const pastDue = () => givenPastDue(open);
 
   test.for([
     ['pro-monthly', 'monthly', 1000, 1],
@@ -53,15 +36,29 @@ export function subscriptionsContract(open) {
     expect(await invoices(1)).toHaveLength(1);
   });
 
-  test('a failed renewal is past due until a new card pays it', async () => {
-    const { first, read, invoices, replaceCard, customerId } = await pastDue();
+  test('a failed renewal is past due until the new card is tried, which replacing it does not do', async () => {
+    const { payments, id, first, read, invoices, replaceCard, customerId } = await pastDue();
     expect(await read()).toMatchObject({ status: 'past_due', paidThrough: first.periodEnd });
     expect(await invoices()).toEqual([
       ['open', 0],
       ['paid', 1000],
     ]);
+    expect((await read()).openRenewal).toEqual({
+      invoiceId: (await payments.listInvoices(customerId, 1))[0].id,
+      amountCents: 1000,
+      needsConfirmation: false,
+      hasUntriedCard: false,
+    });
     await replaceCard(customerId);
-    expect(await read()).toMatchObject({ status: 'active', paidThrough: addMonths(first.startedAt, 2) });
+    expect(await read()).toMatchObject({ status: 'past_due', openRenewal: { hasUntriedCard: true } });
+    await payments.payWithNewestCard(id);
+    await payments.payWithNewestCard(id);
+    expect(await read()).toMatchObject({
+      status: 'active',
+      openRenewal: null,
+      paidThrough: addMonths(first.startedAt, 2),
+    });
+    expect(await invoices()).toHaveLength(2);
   });
 
   test('endIfUnpaid voids the debt and ends the subscription, even one that is being cancelled', async () => {
@@ -79,6 +76,7 @@ export function subscriptionsContract(open) {
   test('endIfUnpaid spares a subscription that was paid meanwhile', async () => {
     const { payments, id, first, read, replaceCard, customerId } = await pastDue();
     await replaceCard(customerId);
+    await payments.payWithNewestCard(id);
     await payments.endIfUnpaid(id, first.paidThrough);
     expect((await read()).status).toBe('active');
   });
@@ -102,6 +100,62 @@ export function subscriptionsContract(open) {
     await payments.renew(id);
     await payments.renew(id);
     expect(await read()).toEqual(first);
+  });
+
+  test('endNow ends a period that has started, and its draft is never charged', async () => {
+    const { payments, id, first, read, moveTo, charged } = await subscribed();
+    const endedAt = addMs(first.periodEnd, 17 * MINUTE_MS);
+    await moveTo(endedAt);
+    await payments.endNow(id);
+    await payments.endNow(id);
+    await moveTo(addDays(endedAt, 2));
+    expect(await read()).toMatchObject({ status: 'ended', endedAt, nextCharge: null, paidPeriods: first.paidPeriods });
+    expect(await charged()).toEqual([1000]);
+  });
+
+  test('endNow voids what is owed, and refunds nothing', async () => {
+    const { payments, id, read, latestInvoice, refundedCents, customerId } = await pastDue();
+    await payments.endNow(id);
+    expect(await read()).toMatchObject({ status: 'ended', openRenewal: null });
+    expect(await latestInvoice()).toMatchObject({ status: 'void', payUrl: null });
+    expect(await refundedCents(customerId)).toEqual([0]);
+  });
+
+  test('a cancellation inside a period that is not yet charged says when it came, and stops no charge', async () => {
+    const { id, first, read, moveTo, cancelInPortal, charged } = await subscribed();
+    const cancelRequestedAt = addMs(first.periodEnd, 17 * MINUTE_MS);
+    await moveTo(cancelRequestedAt);
+    await cancelInPortal(id);
+    expect(await read()).toMatchObject({ cancelRequestedAt, paidThrough: first.periodEnd });
+    await moveTo(addMs(first.periodEnd, 2 * HOUR_MS));
+    expect(await charged()).toEqual([1000, 1000]);
+  });
+
+  test('each paid period names its payment', async () => {
+    const { id, first, customerId, billing, passRenewal } = await subscribed();
+    await passRenewal();
+    const { subscriptions, payments } = await billing();
+    const payment = { customerId, amountCents: 1000, currency: 'usd', subscriptionId: id, packSessionId: null };
+    expect(payments).toMatchObject([payment, payment]);
+    expect(subscriptions[0]).toMatchObject({ hold: null, oddities: [], endedAt: null });
+    expect(subscriptions[0].paidPeriods).toEqual([
+      { start: first.startedAt, end: first.periodEnd, cycle: 'monthly', paymentId: payments[0].id },
+      { start: first.periodEnd, end: addMonths(first.startedAt, 2), cycle: 'monthly', paymentId: payments[1].id },
+    ]);
+  });
+
+  test('refundUpTo refunds only what is missing', async () => {
+    const { payments, first, refundedCents, customerId } = await subscribed();
+    for (const [total, refunded] of [
+      [300, 300],
+      [300, 300],
+      [100, 300],
+      [1000, 1000],
+      [1000, 1000],
+    ]) {
+      expect(await payments.refundUpTo(first.paidPeriods[0].paymentId, total)).toBe('refunded');
+      expect(await refundedCents(customerId)).toEqual([refunded]);
+    }
   });
 
   test('refundAndEnd gives every payment back, once', async () => {
@@ -162,7 +216,11 @@ export function subscriptionsContract(open) {
     const { payments, id, first, read, now, passRenewal, invoices } = await subscribed('pro-annual');
     await payments.setNextCycle(id, 'monthly');
     await payments.setNextCycle(id, 'monthly');
-    expect(await read()).toEqual({ ...first, nextCycle: 'monthly' });
+    expect(await read()).toEqual({
+      ...first,
+      nextCycle: 'monthly',
+      nextCharge: { amountCents: 1000, taxAdded: false },
+    });
     await passRenewal();
     const end = addMonths(first.periodEnd, 1);
     expect(await read()).toMatchObject({ cycle: 'monthly', nextCycle: null, amountCents: 1000, paidThrough: end });
@@ -181,7 +239,12 @@ export function subscriptionsContract(open) {
     expect(await read()).toEqual(first);
     await payments.setNextCycle(id, 'monthly');
     await payments.cancelAtPeriodEnd(id);
-    expect(await read()).toEqual({ ...first, cancelAt: first.periodEnd });
+    expect(await read()).toEqual({
+      ...first,
+      cancelAt: first.periodEnd,
+      cancelRequestedAt: expect.any(Date),
+      nextCharge: null,
+    });
     await expect(payments.setNextCycle(id, 'monthly')).rejects.toMatchObject(REFUSED);
   });
 }

@@ -1,0 +1,140 @@
+import { expect, test } from 'vitest';
+import { addDays } from '#core/domain/calendar.ts';
+import { catalogue } from '#core/domain/plans.ts';
+import { createCode, givenCustomer, givenSubscribed, openPackCheckout, openProCheckout, REFUSED } from './drivers.ts';
+
+const offerAt = (lookupKey, amountCents) => ({
+  ...catalogue('Cold Open').find((offer) => offer.lookupKey === lookupKey),
+  amountCents,
+});
+
+export function sellingContract(open) {
+  async function buyer() {
+    const customer = await givenCustomer(open);
+    const { payments, sandbox, customerId } = customer;
+    return {
+      ...customer,
+      buyPro: async (terms, attempt?, pricingId = 'pro-monthly') =>
+        sandbox.payCheckout((await openProCheckout(payments, customerId, pricingId, terms)).sessionId, attempt),
+      buyPack: async (terms, attempt?) =>
+        sandbox.payCheckout((await openPackCheckout(payments, customerId, terms)).sessionId, attempt),
+    };
+  }
+
+  test('a checkout charges the offer that it is given, and a subscriber keeps that price', async () => {
+    const { buyPro, buyPack, read, passRenewal, charged } = await buyer();
+    await buyPro({ offer: offerAt('pro-monthly', 1200) });
+    await buyPack({ offer: offerAt('credit-pack', 599) });
+    await passRenewal();
+    expect(await read()).toMatchObject({ amountCents: 1200, nextCharge: { amountCents: 1200 }, oddities: [] });
+    expect(await charged()).toEqual([1200, 599, 1200]);
+  });
+
+  test('switches quote and charge the offer that they are given', async () => {
+    const { payments, id, now, passRenewal, charged } = await givenSubscribed(open);
+    const [annual, monthly] = [offerAt('pro-annual', 12_000), offerAt('pro-monthly', 1300)];
+    expect(await payments.quoteAnnual(id, now(), annual)).toBe(11_000);
+    await payments.switchToAnnual(id, now(), annual);
+    expect(await payments.quoteRenewal(id, monthly)).toEqual({ amountCents: 1300, taxAdded: false });
+    await payments.setNextCycle(id, 'monthly', monthly);
+    await passRenewal();
+    expect(await charged()).toEqual([1000, 11_000, 1300]);
+  });
+
+  test('a pack gets an invoice, and its payment names its checkout', async () => {
+    const { buyPack, billing, latestInvoice } = await buyer();
+    await buyPack({});
+    const { packs, payments } = await billing();
+    expect(payments).toMatchObject([{ amountCents: 499, subscriptionId: null, packSessionId: packs[0].sessionId }]);
+    expect(await latestInvoice()).toMatchObject({ status: 'paid', amountPaid: 499, amountDue: 499, payUrl: null });
+  });
+
+  test('promotions are listed newest first, found in any case, and ended', async () => {
+    const { payments, now } = await open();
+    const terms = { code: 'Fest27', percentOff: 20, duration: { months: 3 }, maxUses: 5, endsAt: addDays(now(), 9) };
+    const fest = await createCode(payments, terms);
+    expect(fest).toEqual({ id: expect.any(String), ...terms, amountOffCents: null, uses: 0, redeemable: true });
+    const half = await createCode(payments);
+    expect(await payments.listPromotions()).toEqual([half, fest]);
+    expect(await payments.listPromotions('fEST27')).toEqual([fest]);
+    expect(await payments.listPromotions('OTHER')).toEqual([]);
+    await expect(createCode(payments, { code: 'half' })).rejects.toMatchObject(REFUSED);
+    await payments.endPromotion(half.id);
+    await payments.endPromotion(half.id);
+    await createCode(payments);
+    expect(await payments.listPromotions('HALF')).toMatchObject([{ redeemable: true }, { redeemable: false }]);
+  });
+
+  test.for([
+    ['once', [500, 1000, 1000]],
+    [{ months: 2 }, [500, 500, 1000]],
+    ['forever', [500, 500, 500]],
+  ])('a code that lasts %j charges %j, and each charge is foretold', async ([duration, amounts]) => {
+    const { payments, buyPro, read, passRenewal, charged } = await buyer();
+    const { id } = await createCode(payments, { duration });
+    await buyPro({ promotionId: id });
+    await payments.endPromotion(id);
+    for (const amountCents of amounts.slice(1)) {
+      expect(await read()).toMatchObject({ amountCents: 1000, nextCharge: { amountCents } });
+      await passRenewal();
+    }
+    expect(await charged()).toEqual(amounts);
+  });
+
+  test('a 100% code sells Pro and a pack with no payment', async () => {
+    const { payments, buyPro, buyPack, billing } = await buyer();
+    await createCode(payments, { code: 'FREE', percentOff: 100 });
+    expect([await buyPro({}, { promoCode: ' free ' }), await buyPack({}, { promoCode: 'FREE' })]).toEqual([
+      'paid',
+      'paid',
+    ]);
+    const { subscriptions, packs, ...rest } = await billing();
+    const { periodEnd } = subscriptions[0];
+    expect(subscriptions).toMatchObject([
+      { status: 'active', paidThrough: periodEnd, paidPeriods: [{ paymentId: null }] },
+    ]);
+    expect(packs).toMatchObject([{ amountCents: 0, refundedCents: 0, disputes: [] }]);
+    expect(rest.payments).toEqual([]);
+    expect(await payments.findReceiptUrl(packs[0].sessionId)).toBeNull();
+    expect(await payments.listPromotions()).toMatchObject([{ uses: 2 }]);
+  });
+
+  test('a code that is used up or past its end is refused, and the purchase can go on', async () => {
+    const { payments, sandbox, customerId, buyPack, now, moveTo, charged } = await buyer();
+    const single = await createCode(payments, { maxUses: 1 });
+    const brief = await createCode(payments, { code: 'BRIEF', endsAt: addDays(now(), 1) });
+    await buyPack({ promotionId: single.id });
+    await moveTo(addDays(now(), 2));
+    expect(await payments.listPromotions()).toMatchObject([{ redeemable: false }, { redeemable: false, uses: 1 }]);
+    const { sessionId } = await openPackCheckout(payments, customerId);
+    for (const { id, code } of [single, brief]) {
+      await expect(buyPack({ promotionId: id })).rejects.toMatchObject(REFUSED);
+      expect(sandbox.payCheckout(sessionId, { promoCode: code })).toBe('expired-code');
+    }
+    expect(sandbox.payCheckout(sessionId, { promoCode: 'NOPE' })).toBe('unknown-code');
+    sandbox.payCheckout(sessionId);
+    expect(await charged()).toEqual([249, 499]);
+  });
+
+  test('a code that leaves a pack too cheap to charge is refused', async () => {
+    const { payments, buyPack } = await buyer();
+    const { id } = await createCode(payments, { percentOff: 95 });
+    await expect(buyPack({ promotionId: id })).rejects.toMatchObject(REFUSED);
+  });
+
+  test('tax goes on top of the discounted price, and both last through either switch', async () => {
+    const { payments, buyPro, buyPack, read, now, passRenewal, charged } = await buyer();
+    const promotion = await createCode(payments, { duration: 'forever' });
+    await buyPro({ tax: true, promotionId: promotion.id }, { country: 'GB' });
+    await buyPack({ tax: true }, { country: 'GB' });
+    const { id, nextCharge } = await read();
+    expect(nextCharge).toEqual({ amountCents: 500, taxAdded: true });
+    expect(await payments.quoteAnnual(id, now())).toBe(5400);
+    await payments.switchToAnnual(id, now());
+    expect(await payments.quoteRenewal(id, offerAt('pro-monthly', 1000))).toEqual(nextCharge);
+    await payments.setNextCycle(id, 'monthly');
+    expect((await read()).nextCharge).toEqual(nextCharge);
+    await passRenewal();
+    expect(await charged()).toEqual([600, 599, 5400, 600]);
+  });
+}
