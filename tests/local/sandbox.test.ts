@@ -8,6 +8,7 @@ afterAll(server.close);
 
 const read = async (path, { origin } = server) => (await fetch(origin + path)).text();
 const overviewOf = ({ billing }) => billing.call('getUserSubscriptions', null);
+const invoicesOf = async ({ billing }) => (await billing.call('getUserInvoices', null)).invoices;
 
 async function subscriber() {
   const user = await server.signUp();
@@ -21,7 +22,7 @@ test('moving the clock renews a subscription, and signs nobody out', async () =>
   await server.post('/sandbox/api/advance-clock', { ms: 32 * DAY_MS });
 
   expect((await overviewOf(mara)).creditSummary.planCredits).toBe(250);
-  expect((await mara.billing.call('getUserInvoices', null)).invoices).toHaveLength(2);
+  expect((await invoicesOf(mara)).map(({ amountPaid }) => amountPaid)).toEqual([1000, 499, 1000]);
 });
 
 test('a long move is lived through, so Pro never lapses on the way', async () => {
@@ -42,6 +43,50 @@ test('a renewal fails for that subscriber alone, who gets mail', async () => {
   expect((await overviewOf(mara)).userSubscription.status).toBe('past_due');
   expect((await overviewOf(theo)).userSubscription.status).toBe('active');
   expect(mail[0]).toMatchObject({ to: mara.email, subject: expect.stringMatching(/payment/i) });
+});
+
+const control = (name, { email }, fields = {}) => server.post(`/sandbox/api/${name}`, { email, ...fields });
+
+test.for([
+  ['won', 'pro'],
+  ['lost', 'free'],
+])('a dispute that is %s leaves the plan %s', async ([outcome, planId]) => {
+  const mara = await subscriber();
+  expect(await control('dispute-subscription', mara, { outcome })).toMatchObject({ status: 200 });
+  expect((await overviewOf(mara)).userSubscription.planId).toBe(planId);
+});
+
+test('a coupon, a restart, a pause and 3D Secure each show on the next invoice, from the page or as JSON', async () => {
+  const mara = await subscriber();
+  const onPage = (name, fields) =>
+    server.post(`/sandbox/${name}`, String(new URLSearchParams({ email: mara.email, ...fields })));
+  async function nextInvoice() {
+    await server.post('/sandbox/api/advance-clock', { ms: DAY_MS });
+    await control('restart-cycle', mara);
+    return (await invoicesOf(mara))[0];
+  }
+
+  await onPage('apply-coupon', { percentOff: '25' });
+  expect(await nextInvoice()).toMatchObject({ status: 'paid', amountPaid: 750 });
+  await control('pause-collection', mara, { paused: true });
+  expect(await read('/sandbox')).toContain('Resume collection');
+  expect(await nextInvoice()).toMatchObject({ status: 'void' });
+  await onPage('pause-collection', { paused: 'false' });
+  await control('require-confirmation', mara);
+  expect(await read(new URL((await nextInvoice()).payUrl).pathname)).toContain('Confirm payment');
+});
+
+test.for([
+  ['dispute-subscription', { outcome: 'open' }, 400, '"won" or "lost"'],
+  ['dispute-subscription', {}, 400, '"outcome"'],
+  ['pause-collection', { paused: 'yes' }, 400, 'true or false'],
+  ['apply-coupon', { percentOff: 0 }, 400, 'at most 100'],
+  ['apply-coupon', { percentOff: 101 }, 400, 'at most 100'],
+  ['restart-cycle', { email: 7 }, 400, 'e-mail address'],
+  ['require-confirmation', {}, 404, 'no subscription'],
+])('%s with %j says what is wrong', async ([name, fields, status, words]) => {
+  const answer = await control(name, { email: 'nobody@example.com' }, fields);
+  expect(answer).toMatchObject({ status, error: { message: expect.stringContaining(words) } });
 });
 
 test('a pack is refunded once', async () => {

@@ -4,7 +4,7 @@ import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { pagePath, PAYMENT_PAGES_PATH } from '#adapters/memory/payments/page-paths.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { paymentPages } from '#functions/local/payment-pages/payment-pages.ts';
-import { openPackCheckout, SITE, WORDING } from '../contracts/payments/drivers.ts';
+import { createCode, openPackCheckout, openProCheckout, SITE, WORDING } from '../contracts/payments/drivers.ts';
 import { sandboxAtCheckout } from './sandbox.ts';
 
 async function openPages() {
@@ -68,6 +68,68 @@ test('the portal takes a new card, cancels and renews', async () => {
   expect(sandbox.customer(id).subscriptions[0]).toMatchObject({ cancelAt: periodEnd / 1000, cancelAtPeriodEnd: false });
   await visit(portal, { action: 'renew', subscription: id });
   expect((await subscription()).cancelAt).toBeNull();
+});
+
+test('the portal has no way to cancel while a switch is scheduled', async () => {
+  const { visit, sandbox, port, customerId, subscription } = await openPages();
+  sandbox.payCheckout((await openProCheckout(port, customerId, 'pro-annual')).sessionId);
+  const { id } = await subscription();
+  await port.setNextCycle(id, 'monthly');
+  const portal = await port.openPortal(customerId, SITE);
+  expect((await visit(portal)).html).not.toContain('Cancel subscription');
+  expect((await visit(portal, { action: 'cancel', subscription: id })).status).toBe(400);
+});
+
+test('a typed code shows its discount or its problem, and can be removed once it has run out', async () => {
+  const { visit, checkout, sandbox, port } = await openPages();
+  const { id } = await createCode(port);
+  const apply = async (code) => (await visit(checkout, { action: 'apply-code', code })).html;
+  expect(await apply('"><b>')).toMatch(/value="&quot;&gt;&lt;b&gt;".*There is no such code/);
+  expect(await apply(' half ')).toMatch(/HALF.*Discount.*-\$5\.00.*Total.*\$5\.00/);
+  await port.endPromotion(id);
+  const form = { card: TEST_CARDS.pays, consent: 'on' };
+  expect((await visit(checkout, form)).html).toMatch(/has expired.*Remove it to go on/);
+  await visit(checkout, { action: 'remove-code' });
+  expect(await apply('HALF')).toContain('has expired');
+  await visit(checkout, form);
+  expect(sandbox.listCharges()).toMatchObject([{ amountCents: 1000 }]);
+});
+
+test('a free pack asks for no card', async () => {
+  const { visit, sandbox, port, customerId } = await openPages();
+  const { id: promotionId } = await createCode(port, { percentOff: 100 });
+  const { url } = await openPackCheckout(port, customerId, { promotionId });
+  expect((await visit(url)).html).not.toMatch(/Card number|Promotion code|Remove/);
+  expect(await visit(url, {})).toMatchObject({ status: 303, location: `${SITE}/done` });
+  expect(sandbox.listCharges()).toEqual([]);
+});
+
+test('with tax, a checkout needs a country, and the invoice shows the tax and the tax id', async () => {
+  const { visit, port, customerId } = await openPages();
+  const { url } = await openPackCheckout(port, customerId, { tax: true });
+  expect((await visit(url, { card: TEST_CARDS.pays })).html).toContain('Choose your country.');
+  await visit(url, { card: TEST_CARDS.pays, country: 'DE', taxId: ' DE123456789 ' });
+  const [{ invoicePdfUrl }] = await port.listInvoices(customerId, 1);
+  expect((await visit(invoicePdfUrl)).html).toMatch(/>DE123456789<.*Sandbox tax.*\$0\.95.*Total.*\$5\.94/);
+});
+
+test('an invoice that waits for 3D Secure takes the answer once, and then a card', async () => {
+  const { visit, sandbox, port, clock, customerId, sessionId, subscription } = await openPages();
+  sandbox.payCheckout(sessionId);
+  sandbox.requireConfirmation(customerId);
+  clock.advance(32 * DAY_MS);
+  const [{ payUrl }] = await port.listInvoices(customerId, 1);
+  expect((await visit(payUrl)).html).toMatch(/Confirm payment.*Fail authentication.*Card number/);
+  expect((await visit(payUrl, { confirm: 'no' })).html).toContain('could not confirm');
+  for (const form of [{ confirm: 'yes' }, {}, { card: TEST_CARDS.declined }]) await visit(payUrl, form);
+  const card = TEST_CARDS.needsConfirmation;
+  expect((await visit(payUrl, { card })).html).toContain('Confirm payment');
+  expect((await subscription()).status).toBe('past_due');
+
+  const { location } = await visit(payUrl, { card, confirm: 'yes' });
+  expect((await visit(location)).html).toContain('This invoice is paid.');
+  await visit(payUrl, { card: TEST_CARDS.pays });
+  expect(sandbox.listCharges()).toHaveLength(2);
 });
 
 test('what a user typed stays text, and the portal links back to the site only', async () => {

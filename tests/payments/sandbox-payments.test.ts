@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
+import { scheduleSwitch } from '#adapters/memory/payments/switches.ts';
 import { DAY_MS, HOUR_MS } from '#core/domain/calendar.ts';
+import { openProCheckout } from '../contracts/payments/drivers.ts';
 import { sandboxAtCheckout } from './sandbox.ts';
 
 test('months are counted from the anchor, through short months and a leap day', async () => {
@@ -41,6 +43,39 @@ test('a declined renewal is tried four times in fifteen days, and then the subsc
   expect(sandbox.takeEvents().filter(({ type }) => type === 'invoice.payment_failed')).toHaveLength(4);
   sandbox.updateCard(customerId);
   expect(sandbox.listCharges()).toHaveLength(1);
+});
+
+test('a schedule’s phase that names a card keeps it, and loses the discount that it leaves out', async () => {
+  const { sandbox, records, clock, customerId, subscription } = await sandboxAtCheckout();
+  sandbox.payCheckout((await openProCheckout(sandbox.port, customerId, 'pro-annual')).sessionId);
+  const [{ id, cardId, offer }] = sandbox.customer(customerId).subscriptions;
+  sandbox.applyCoupon(id, 50);
+  const monthly = { ...offer, cycle: 'monthly', amountCents: 1000 };
+  records.onSubscription(scheduleSwitch)(id, monthly, { cardId, keepsDiscount: false, tax: false, quantity: 1 });
+  sandbox.failNextRenewal(customerId);
+  sandbox.updateCard(customerId, TEST_CARDS.pays, { forSubscriptions: true });
+  clock.advance(367 * DAY_MS);
+  expect(await subscription()).toMatchObject({ status: 'past_due', openRenewal: { amountCents: 1000 } });
+});
+
+test('an amount too small for a card is left for the next invoice', async () => {
+  const { sandbox, clock, sessionId, subscription } = await sandboxAtCheckout();
+  sandbox.payCheckout(sessionId);
+  sandbox.applyCoupon((await subscription()).id, 97);
+  clock.advance(63 * DAY_MS);
+  expect(sandbox.listCharges().map(({ amountCents }) => amountCents)).toEqual([1000, 60]);
+});
+
+test('events are kept for 30 days, and a customer cannot be searched for in its first minute', async () => {
+  const { sandbox, clock, sessionId, customerId } = await sandboxAtCheckout();
+  sandbox.payCheckout(sessionId);
+  const events = sandbox.takeEvents();
+  expect(await sandbox.port.findCustomersOf('mara')).toEqual([]);
+  clock.advance(30 * DAY_MS);
+  expect(await sandbox.port.findCustomersOf('mara')).toEqual([customerId]);
+  expect(sandbox.listEvents()).toEqual(events);
+  clock.advance(1000);
+  expect(sandbox.listEvents()).toEqual([]);
 });
 
 test('events that were refused are sent again later, after a restart too', async () => {

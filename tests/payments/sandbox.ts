@@ -1,3 +1,5 @@
+import { openCustomerRecords } from '#adapters/memory/payments/customer-records.ts';
+import { openOutbox } from '#adapters/memory/payments/outbox.ts';
 import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
 import { memoryShelves } from '#adapters/memory/shelves.ts';
 import { catalogue } from '#core/domain/plans.ts';
@@ -12,5 +14,6 @@ export async function sandboxAtCheckout(start?: Date | string) {
   const customerId = await sandbox.port.createCustomer({ uid: 'mara', email: '<b>mara@example.com', replaces: null });
   const { sessionId } = await openProCheckout(sandbox.port, customerId);
   const subscription = async () => (await sandbox.port.fetchBilling(customerId)).subscriptions[0];
-  return { sandbox, clock: options.clock, customerId, sessionId, subscription, restart };
+  const records = openCustomerRecords(options, openOutbox(options));
+  return { sandbox, records, clock: options.clock, customerId, sessionId, subscription, restart };
 }

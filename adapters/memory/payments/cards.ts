@@ -52,9 +52,11 @@ export function setSubscriptionCard(change: Change, subscription: Subscription, 
   emit(change, 'customer.subscription.updated', subscription);
 }
 
-/** Makes the card the customer's default, and has the subscription follow that default from now on. */
-export function followCustomersCard(change: Change, subscription: Subscription, cardId: string): void {
-  setDefaultCard(change, cardId);
+/** From now on the subscription is charged to the customer's default card: the one given, or the newer of the two. */
+export function followCustomersCard(change: Change, subscription: Subscription, cardId?: string): void {
+  const { cards, defaultCardId } = change.customer;
+  const chosenId = cardId ?? cards.findLast(({ id }) => id === subscription.cardId || id === defaultCardId)?.id;
+  if (chosenId && chosenId !== defaultCardId) setDefaultCard(change, chosenId);
   setSubscriptionCard(change, subscription, null);
 }
 

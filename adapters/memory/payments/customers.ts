@@ -45,15 +45,10 @@ export function updateCard(
   return 'saved';
 }
 
-/** As the Stripe adapter does before it opens the portal: subscriptions follow the customer's card, the newer of the two. */
+/** As the Stripe adapter does before it opens the portal, so that the card given there is the one charged. */
 export function readyForNewCard(change: Change): void {
   requireCustomer(change);
-  const { customer } = change;
-  for (const subscription of customer.subscriptions.filter(isRunning)) {
-    const newer = customer.cards.findLast(({ id }) => id === subscription.cardId || id === customer.defaultCardId);
-    if (newer && newer.id !== customer.defaultCardId) setDefaultCard(change, newer.id);
-    setSubscriptionCard(change, subscription, null);
-  }
+  for (const subscription of change.customer.subscriptions.filter(isRunning)) followCustomersCard(change, subscription);
 }
 
 /** The subscription moves to that card too, or the provider's retries would go back to the old one. */

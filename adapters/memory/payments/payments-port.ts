@@ -32,9 +32,7 @@ function setNextOffer(change: Change, subscription: Subscription, offer: Offer):
     tax: subscription.tax,
     quantity: 1,
   });
-  const { cards, defaultCardId } = change.customer;
-  const newer = cards.findLast(({ id }) => id === subscription.cardId || id === defaultCardId);
-  if (subscription.nextOffer && subscription.cardId && newer) followCustomersCard(change, subscription, newer.id);
+  if (subscription.nextOffer) followCustomersCard(change, subscription);
 }
 
 export function sandboxPort({ records, offerFor, origin, signer }: Parts): CompletePaymentsPort {

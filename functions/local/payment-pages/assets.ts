@@ -1,3 +1,9 @@
+import { TAX_PERCENT } from '#adapters/memory/payments/pricing.ts';
+
+const chosenBills = Object.keys(TAX_PERCENT).map(
+  (country) => `form:has([value='${country}']:checked) [data-country='${country}']`,
+);
+
 export const STYLES = `
 :root {
   color-scheme: light dark;
@@ -29,11 +35,17 @@ code { white-space: nowrap; }
 [role='alert'] { color: var(--wrong); font-weight: 600; }
 [role='status'] { color: var(--right); font-weight: 600; }
 label[for] { display: block; margin-bottom: 0.25rem; font-weight: 600; }
-#card { width: 100%; padding: 0.625rem 0.75rem; border: 1px solid var(--edge); border-radius: 4px; background: none; color: inherit; font: inherit; }
-#card[aria-invalid='true'] { border-color: var(--wrong); }
+#card, #code, #country, #tax-id { width: 100%; padding: 0.625rem 0.75rem; border: 1px solid var(--edge); border-radius: 4px; background: var(--sheet); color: inherit; font: inherit; }
+#country { margin-bottom: 1rem; }
+.inline { display: flex; justify-content: space-between; gap: 0.5rem; margin-bottom: 1rem; }
+.inline button { flex: none; width: auto; padding-block: 0.5rem; }
+[data-country] { display: none; }
+${chosenBills.join(', ')} { display: block; }
+:is(#card, #code)[aria-invalid='true'] { border-color: var(--wrong); }
 .consent { display: flex; gap: 0.75rem; margin: 1rem 0; font-size: 0.875rem; }
 .consent input { flex: none; width: 1.5rem; height: 1.5rem; margin: 0; accent-color: var(--ink); }
 button { width: 100%; padding: 0.75rem; border: 1px solid var(--ink); border-radius: 4px; background: var(--ink); color: var(--sheet); font: inherit; font-weight: 600; cursor: pointer; }
+button + button { margin-top: 0.5rem; }
 button.quiet { background: none; color: var(--ink); }
 .leave { margin: 1.5rem 0 0; text-align: center; }
 dl { margin: 1rem 0; }

@@ -1,5 +1,4 @@
 import { html } from 'hono/html';
-import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { PAYMENT_PAGES_PATH } from '#adapters/memory/payments/page-paths.ts';
 import { toDate } from '#adapters/memory/payments/time.ts';
 import { formatDate } from '#core/domain/format.ts';
@@ -29,33 +28,8 @@ export const page = (title: string, content: Html, { embedded = false } = {}): H
       </body>
     </html>`;
 
-export const CARD_PROBLEMS = {
-  declined: 'Your card was declined.',
-  'unknown-card': 'The sandbox takes its three test cards only.',
-  'needs-confirmation': 'Your bank wants you to confirm this payment.',
-  'authentication-failed': 'Your bank could not confirm that it is you. Try again, or use another card.',
-} as const;
-
-export interface CardEntry {
-  cardNumber: string;
-  problem: string | null;
-}
-
-export const cardField = ({ cardNumber, problem }: CardEntry): Html =>
-  html`<label for="card">Card number</label>
-    <input
-      id="card"
-      name="card"
-      value="${cardNumber}"
-      inputmode="numeric"
-      autocomplete="off"
-      maxlength="40"
-      required
-      aria-invalid="${String(problem !== null)}"
-      aria-describedby="${problem ? 'card-problem card-hint' : 'card-hint'}"
-      ${problem && 'autofocus'}
-    />
-    ${problem && html`<p id="card-problem" role="alert">${problem}</p>`}
-    <p id="card-hint" class="hint">
-      <code>${TEST_CARDS.pays}</code> pays. <code>${TEST_CARDS.declined}</code> is declined.
-    </p>`;
+export const row = (name: string, value: string | Html): Html =>
+  html`<div>
+    <dt>${name}</dt>
+    <dd>${value}</dd>
+  </div>`;

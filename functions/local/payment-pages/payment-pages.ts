@@ -3,12 +3,13 @@ import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';
 import { HTTPException } from 'hono/http-exception';
 import { byId, notFound, refusal } from '#adapters/memory/payments/change.ts';
-import { portalPath } from '#adapters/memory/payments/page-paths.ts';
+import { pagePath, portalPath } from '#adapters/memory/payments/page-paths.ts';
 import type { SandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
 import { hasCode } from '#ports/errors.ts';
 import { EMBED_SCRIPT, STYLES } from './assets.ts';
 import { checkoutPage, isEmbedded } from './checkout-page.ts';
-import { CARD_PROBLEMS, page } from './layout.ts';
+import { confirmationIn } from './forms.ts';
+import { page } from './layout.ts';
 import { PORTAL_NOTICES, portalPage } from './portal-page.ts';
 import { invoicePage, receiptPage } from './statement-pages.ts';
 
@@ -28,6 +29,14 @@ const readForm = async (context: Context) => new URLSearchParams(await context.r
 export function paymentPages({ sandbox, origins, afterChange }: PaymentPagesOptions): Hono {
   const app = new Hono();
   const checkoutOf = (id: string) => byId(sandbox.customer(id).checkouts, id);
+
+  function submitCheckout(id: string, form: URLSearchParams) {
+    const field = (name: string) => form.get(name) ?? '';
+    if (field('action') === 'apply-code') return sandbox.applyCode(id, field('code'));
+    if (field('action') === 'remove-code') return sandbox.applyCode(id, null);
+    const buyer = { consent: form.has('consent'), country: field('country'), taxId: field('taxId') };
+    return sandbox.payCheckout(id, { ...buyer, cardNumber: field('card'), confirm: confirmationIn(form) });
+  }
 
   function portalVisit(context: Context, customerId: string) {
     const customer = sandbox.customer(customerId);
@@ -56,17 +65,16 @@ export function paymentPages({ sandbox, origins, afterChange }: PaymentPagesOpti
   app.get('/styles.css', (context) => context.body(STYLES, 200, { 'Content-Type': 'text/css' }));
   app.get('/embed.js', (context) => context.body(EMBED_SCRIPT, 200, { 'Content-Type': 'text/javascript' }));
 
-  app.get('/checkout/:id', (context) => context.html(checkoutPage(checkoutOf(context.req.param('id')))));
+  app.get('/checkout/:id', (context) => context.html(checkoutPage(sandbox, checkoutOf(context.req.param('id')))));
 
   app.post('/checkout/:id', async (context) => {
     const { id } = checkoutOf(context.req.param('id'));
     const form = await readForm(context);
-    const attempt = { cardNumber: form.get('card') ?? '', consent: form.has('consent') };
-    const outcome = sandbox.payCheckout(id, attempt);
+    const outcome = submitCheckout(id, form);
     if (outcome === 'paid') await afterChange();
     const checkout = checkoutOf(id);
     if (checkout.status === 'complete' && !isEmbedded(checkout)) return context.redirect(checkout.successUrl, 303);
-    return context.html(checkoutPage(checkout, { ...attempt, outcome }));
+    return context.html(checkoutPage(sandbox, checkout, { form, outcome }));
   });
 
   app.get('/portal/:id', (context) => {
@@ -80,11 +88,8 @@ export function paymentPages({ sandbox, origins, afterChange }: PaymentPagesOpti
     const form = await readForm(context);
     const action = form.get('action');
     if (action === 'card') {
-      const cardNumber = form.get('card') ?? '';
-      const outcome = sandbox.updateCard(customer.id, cardNumber);
-      if (outcome !== 'saved') {
-        return context.html(portalPage(customer, { returnUrl, card: { cardNumber, problem: CARD_PROBLEMS[outcome] } }));
-      }
+      const outcome = sandbox.updateCard(customer.id, form.get('card') ?? '');
+      if (outcome !== 'saved') return context.html(portalPage(customer, { returnUrl, attempt: { form, outcome } }));
     } else if (action === 'cancel' || action === 'renew') {
       const { id } = byId(customer.subscriptions, form.get('subscription') ?? '');
       if (action === 'cancel') sandbox.cancelInPortal(id);
@@ -100,6 +105,19 @@ export function paymentPages({ sandbox, origins, afterChange }: PaymentPagesOpti
     const id = context.req.param('id');
     const customer = sandbox.customer(id);
     return context.html(invoicePage(customer, byId(customer.invoices, id)));
+  });
+
+  app.post('/invoice/:id', async (context) => {
+    const id = context.req.param('id');
+    const form = await readForm(context);
+    const confirm = confirmationIn(form);
+    // An answer with no card is for the 3D Secure request that the invoice waits for.
+    const isAwaited = confirm !== undefined && byId(sandbox.customer(id).invoices, id).needsConfirmation;
+    const outcome = sandbox.payInvoice(id, { cardNumber: form.get('card') ?? (isAwaited ? undefined : ''), confirm });
+    await afterChange();
+    if (outcome === 'paid') return context.redirect(pagePath('invoice', id), 303);
+    const customer = sandbox.customer(id);
+    return context.html(invoicePage(customer, byId(customer.invoices, id), { form, outcome }));
   });
 
   app.get('/receipt/:id', (context) => {

@@ -1,18 +1,30 @@
 import { html } from 'hono/html';
 import type { ReceivedMail } from '#adapters/memory/mailbox.ts';
+import { cardOnFile } from '#adapters/memory/payments/cards.ts';
 import type { SandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
 import { formatMoney } from '#core/domain/format.ts';
 import { CURRENCY } from '#core/domain/plans.ts';
 import type { Services } from '../services.ts';
-import { MAX_STEP_DAYS, refundablePacks, subscribers } from './controls.ts';
+import { MAX_STEP_DAYS, refundablePacks, subscribers, type Subscriber } from './controls.ts';
 import { page, SANDBOX_PATH, type Html } from './layout.ts';
 
 const MAILS_SHOWN = 50;
 const CLOCK_STEPS = { '1 day': 1, '1 week': 7, '32 days': 32, '1 year': 366 };
 
+const CARD_STATES = {
+  pays: 'The card pays.',
+  declined: 'The card is declined until it is updated in the portal.',
+  'needs-confirmation': 'The card needs 3D Secure for every payment.',
+};
+
 export const NOTICES = new Map([
   ['advance-clock', 'The billing clock has moved.'],
   ['fail-next-renewal', 'The next renewal will fail.'],
+  ['require-confirmation', 'The card now needs 3D Secure.'],
+  ['dispute-subscription', 'The latest payment has been disputed, and the dispute is closed.'],
+  ['pause-collection', 'Collection has been changed.'],
+  ['restart-cycle', 'A new billing period has started.'],
+  ['apply-coupon', 'The coupon applies from the next invoice on.'],
   ['refund-pack', 'The pack has been refunded.'],
 ]);
 
@@ -37,15 +49,38 @@ const clockSection = (billingNow: Date): Html =>
         <button>Move the clock</button>`,
     )}`;
 
+function subscriberArticle({ customer, subscription }: Subscriber): Html {
+  const { id, pause, discount } = subscription;
+  const answer = cardOnFile(customer)?.answer;
+  const forSubscriber = (name: string, content: Html) =>
+    control(name, html`<input type="hidden" name="email" value="${customer.email}" /> ${content}`);
+  return html`<article aria-labelledby="${id}">
+    <h3 id="${id}">${customer.email}</h3>
+    <p class="soft">
+      ${CARD_STATES[answer ?? 'declined']} ${pause && 'Collection is paused.'}
+      ${discount?.coupon.percentOff && `A coupon takes ${discount.coupon.percentOff}% off.`}
+    </p>
+    <div class="row">
+      ${answer !== 'declined' && forSubscriber('fail-next-renewal', html`<button>Fail the next renewal</button>`)}
+      ${answer !== 'needs-confirmation' && forSubscriber('require-confirmation', html`<button>Require 3D Secure</button>`)}
+      ${forSubscriber('restart-cycle', html`<button>Restart the cycle</button>`)}
+      ${forSubscriber('pause-collection', html`<button name="paused" value="${String(!pause)}">${pause ? 'Resume' : 'Pause'} collection</button>`)}
+      ${forSubscriber(
+        'dispute-subscription',
+        html`<button name="outcome" value="won">Win a dispute</button>
+          <button name="outcome" value="lost">Lose a dispute</button>`,
+      )}
+      ${forSubscriber(
+        'apply-coupon',
+        html`<label for="percent-${id}">Percent off</label>
+          <input id="percent-${id}" name="percentOff" type="number" min="1" max="100" required />
+          <button>Apply a coupon</button>`,
+      )}
+    </div>
+  </article>`;
+}
+
 function paymentSections(payments: SandboxPayments): Html {
-  const renewals = subscribers(payments).map(({ email, cards }) =>
-    control(
-      'fail-next-renewal',
-      cards.at(-1)?.answer === 'declined'
-        ? html`<span>${email}</span> The card is declined until it is updated in the portal.`
-        : html`<span>${email}</span> <button name="email" value="${email}">Fail the next renewal</button>`,
-    ),
-  );
   const packs = refundablePacks(payments).map(({ id, email, paidAt, refundableCents }) =>
     control(
       'refund-pack',
@@ -54,8 +89,8 @@ function paymentSections(payments: SandboxPayments): Html {
         <button name="chargeId" value="${id}">Refund ${formatMoney(refundableCents, CURRENCY)}</button>`,
     ),
   );
-  return html`<h2>Renewals</h2>
-    ${listOr(renewals, 'Nobody has a subscription yet.')}
+  return html`<h2>Subscriptions</h2>
+    ${listOr(subscribers(payments).map(subscriberArticle), 'Nobody has a subscription yet.')}
     <h2>Credit packs</h2>
     ${listOr(packs, 'There is no pack to refund.')}`;
 }

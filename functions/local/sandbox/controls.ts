@@ -15,6 +15,7 @@ const STRIDE_MS = 3 * DAY_MS;
 
 const STEP_PROBLEM = `The clock moves forward only, by at most ${MAX_STEP_DAYS} days at a time.`;
 const AMOUNT_PROBLEM = 'Expected a whole number of cents.';
+const PERCENT_PROBLEM = 'Expected "percentOff" to be a number above 0 and at most 100.';
 
 const email = v.pipe(v.string('Expected an e-mail address.'), v.transform(normalizeEmail));
 const ClockStep = v.object(
@@ -28,7 +29,22 @@ const ClockStep = v.object(
   },
   'Expected "ms".',
 );
-const Subscriber = v.object({ email }, 'Expected "email".');
+const Address = v.object({ email }, 'Expected "email".');
+const Dispute = v.object(
+  { email, outcome: v.picklist(['won', 'lost'], 'Expected "outcome" to be "won" or "lost".') },
+  'Expected "email" and "outcome".',
+);
+const Pause = v.object(
+  { email, paused: v.boolean('Expected "paused" to be true or false.') },
+  'Expected "email" and "paused".',
+);
+const Coupon = v.object(
+  {
+    email,
+    percentOff: v.pipe(v.number(PERCENT_PROBLEM), v.gtValue(0, PERCENT_PROBLEM), v.maxValue(100, PERCENT_PROBLEM)),
+  },
+  'Expected "email" and "percentOff".',
+);
 const Refund = v.object(
   {
     email,
@@ -39,7 +55,24 @@ const Refund = v.object(
 );
 
 export const subscribers = (payments: SandboxPayments) =>
-  payments.customers().filter(({ subscriptions }) => subscriptions.some(isRunning));
+  payments.customers().flatMap((customer) => {
+    const subscription = customer.subscriptions.findLast(isRunning);
+    return subscription ? [{ customer, subscription }] : [];
+  });
+
+export type Subscriber = ReturnType<typeof subscribers>[number];
+
+function disputeLatestPayment(
+  sandbox: SandboxPayments,
+  { customer, subscription }: Subscriber,
+  outcome: 'won' | 'lost',
+) {
+  const payment = sandbox
+    .listCharges(customer.id)
+    .findLast(({ subscriptionId, refundableCents }) => subscriptionId === subscription.id && refundableCents > 0);
+  if (!payment) throw new AppError('not-found', 'That subscription has no payment to dispute.');
+  sandbox.closeDispute(sandbox.openDispute(payment.id), outcome);
+}
 
 /** Newest first for each buyer. */
 export const refundablePacks = (payments: SandboxPayments) =>
@@ -50,6 +83,19 @@ export const refundablePacks = (payments: SandboxPayments) =>
 
 /** What `/sandbox` can do, by name. Each answers once its webhooks, sweep and mail are through. */
 export function sandboxControls({ clock, payments }: Services, chores: Chores) {
+  const onSubscriber =
+    <Input extends { email: string }>(
+      schema: v.GenericSchema<unknown, Input>,
+      act: (sandbox: SandboxPayments, subscriber: Subscriber, input: Input) => void,
+    ) =>
+    (sandbox: SandboxPayments, input: unknown) => {
+      const wanted = parseRequest(schema, input);
+      const subscriber = subscribers(sandbox).findLast(({ customer }) => customer.email === wanted.email);
+      if (!subscriber) throw new AppError('not-found', 'That address has no subscription.');
+      act(sandbox, subscriber, wanted);
+      return chores.deliver();
+    };
+
   const controls = new Map<string, (sandbox: SandboxPayments, input: unknown) => Promise<unknown>>([
     [
       'advance-clock',
@@ -62,15 +108,25 @@ export function sandboxControls({ clock, payments }: Services, chores: Chores) {
         } while (leftMs > 0);
       },
     ],
+    ['fail-next-renewal', onSubscriber(Address, (sandbox, { customer }) => sandbox.failNextRenewal(customer.id))],
     [
-      'fail-next-renewal',
-      (sandbox, input) => {
-        const wanted = parseRequest(Subscriber, input);
-        const customer = subscribers(sandbox).findLast((each) => each.email === wanted.email);
-        if (!customer) throw new AppError('not-found', 'That address has no subscription.');
-        sandbox.failNextRenewal(customer.id);
-        return chores.deliver();
-      },
+      'require-confirmation',
+      onSubscriber(Address, (sandbox, { customer }) => sandbox.requireConfirmation(customer.id)),
+    ],
+    [
+      'dispute-subscription',
+      onSubscriber(Dispute, (sandbox, subscriber, { outcome }) => disputeLatestPayment(sandbox, subscriber, outcome)),
+    ],
+    [
+      'pause-collection',
+      onSubscriber(Pause, (sandbox, { subscription }, { paused }) => sandbox.pauseCollection(subscription.id, paused)),
+    ],
+    ['restart-cycle', onSubscriber(Address, (sandbox, { subscription }) => sandbox.restartCycle(subscription.id))],
+    [
+      'apply-coupon',
+      onSubscriber(Coupon, (sandbox, { subscription }, { percentOff }) =>
+        sandbox.applyCoupon(subscription.id, percentOff),
+      ),
     ],
     [
       'refund-pack',

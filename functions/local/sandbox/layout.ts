@@ -21,6 +21,7 @@ a { color: inherit; }
 [role=alert] { background: light-dark(#fadadd, #4d2126); }
 .soft { margin: .25rem 0; color: var(--soft); }
 .row { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin: .5rem 0; }
+.row .row { margin: 0; }
 .row > span { flex: 1 1 12rem; }
 .stack { display: grid; gap: .5rem; }
 input, button { min-height: 2.75rem; padding: .4rem .9rem; border: 1px solid var(--soft); border-radius: 4px;

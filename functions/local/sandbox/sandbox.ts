@@ -22,6 +22,14 @@ const PAGE_HEADERS = {
 // With a stricter opener policy, the popup would lose `window.opener` behind a proxy that sets no policy, such as Vite.
 const POPUP_HEADERS = { ...PAGE_HEADERS, 'cross-origin-opener-policy': 'unsafe-none' };
 
+/** A form sends only text, and counts in days. */
+const asJson = (form: Record<string, string>) => ({
+  ...form,
+  ms: Math.round(Number(form.days) * DAY_MS),
+  percentOff: Number(form.percentOff),
+  paused: ['true', 'false'].includes(form.paused ?? '') ? form.paused === 'true' : form.paused,
+});
+
 /** The pages that stand in for the outside world, and the same controls as JSON for scripts and tests. */
 export function sandbox(services: Services, chores: Chores): Hono {
   const { clock, directory, mailbox, stripePublishableKey } = services;
@@ -48,7 +56,7 @@ export function sandbox(services: Services, chores: Chores): Hono {
     const name = context.req.param('control');
     const form = Object.fromEntries(new URLSearchParams(await readBody(context)));
     try {
-      await runControl(name, { ...form, ms: Math.round(Number(form.days) * DAY_MS) });
+      await runControl(name, asJson(form));
       return context.redirect(`${SANDBOX_PATH}?done=${name}`, 303);
     } catch (error) {
       if (!(error instanceof AppError)) throw error;

@@ -1,7 +1,7 @@
 import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { pagePath } from '#adapters/memory/payments/page-paths.ts';
 import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
-import { openPackCheckout, openProCheckout, quietLog, SITE } from '../../contracts/payments/drivers.ts';
+import { createCode, openPackCheckout, openProCheckout, quietLog, SITE } from '../../contracts/payments/drivers.ts';
 import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { button } from '../steps/auth.ts';
 import { expectAccessible, expectNoSidewaysScroll } from '../support/accessibility.ts';
@@ -29,9 +29,29 @@ test('every sandbox payment page is accessible and fits a phone', async ({ page 
   await expect(page.getByLabel('Card number')).toBeFocused();
   await check();
 
+  await createCode(payments);
+  await page.goto((await openPackCheckout(payments, customerId, { tax: true })).url);
+  await page.getByLabel('Promotion code').fill('half');
+  await button(page, 'Apply').click();
+  await expect(button(page, 'Remove')).toBeVisible();
+  await page.getByLabel('Country').selectOption('United Kingdom');
+  await expect(page.locator('.total:visible')).toContainText(/Sandbox tax \(20%\)\s*\$0\.50\s*Total\s*\$2\.99/);
+  await check();
+  await page.getByLabel('Card number').fill(TEST_CARDS.needsConfirmation);
+  await button(page, 'Pay').click();
+  await expect(button(page, 'Confirm payment')).toBeFocused();
+  await check();
+  await button(page, 'Fail authentication').click();
+  await expect(page.getByRole('alert')).toContainText('could not confirm');
+  await expect(page.getByLabel('Country')).toHaveValue('GB');
+
   sandbox.payCheckout(sessionId);
   await check(await payments.openPortal(customerId, SITE));
-  await check((await payments.listInvoices(customerId, 1))[0].invoicePdfUrl);
+  sandbox.requireConfirmation(customerId);
+  sandbox.restartCycle(sandbox.customer(customerId).subscriptions[0].id);
+  await check((await payments.listInvoices(customerId, 1))[0].payUrl);
+  await button(page, 'Confirm payment').click();
+  await expect(page.getByRole('status')).toHaveText('This invoice is paid.');
   await check(await payments.findReceiptUrl(sessionId));
   await close();
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { addMonths, addMs, HOUR_MS } from '#core/domain/calendar.ts';
-import { givenCustomer, givenPastDue, givenSubscribed, openProCheckout } from './drivers.ts';
+import { givenCustomer, givenPastDue, givenSubscribed, openProCheckout, SITE } from './drivers.ts';
 
 const SECURE = TEST_CARDS.needsConfirmation;
 
@@ -23,6 +23,15 @@ export function cardsContract(open) {
     expect(await payments.findCard(customerId)).toEqual(card);
     await payments.endNow((await read()).id);
     expect(await payments.findCard(customerId)).toEqual({ ...card, last4: '3184' });
+  });
+
+  test('a card given in a portal that we opened is the one charged', async () => {
+    const { payments, sandbox, customerId, read, passRenewal } = await givenSubscribed(open);
+    await payments.openPortal(customerId, SITE);
+    sandbox.updateCard(customerId, SECURE);
+    expect((await payments.findCard(customerId)).last4).toBe('3184');
+    await passRenewal();
+    expect((await read()).openRenewal.needsConfirmation).toBe(true);
   });
 
   test('a checkout waits for 3D Secure, and sells nothing if it fails', async () => {
