@@ -34,8 +34,8 @@ export function remindersFor({ allowance, trialEndsAt, subscription }: Account, 
 }
 
 /** Whether the account may be wrong until the provider is asked. If not, time alone can bring it up to date. */
-export function needsProvider({ subscription, lapsedPro, allowance }: Account, now: Date): boolean {
-  if (lapsedPro?.unconfirmed || refilledEarly(allowance, now)) return true;
+export function needsProvider({ subscription, lapsedPro, onHold, allowance }: Account, now: Date): boolean {
+  if (lapsedPro?.unconfirmed || onHold || refilledEarly(allowance, now)) return true;
   return subscription !== null && now >= earliest(subscription.paidThrough, subscription.cancelAt);
 }
 

@@ -39,8 +39,9 @@ describe('billing mail', () => {
       WELCOME,
       'Your 100 add-on credits',
       'Your Cold Open Pro subscription is cancelled',
+      'Your Cold Open Pro subscription has ended',
     ]);
-    expect(world.mailbox.list(user.email)[1].text).toContain('your payment of $4.99');
+    expect(world.mailbox.list(user.email)[2].text).toContain('your payment of $4.99');
   });
 
   it('says when monthly billing takes over from a year, and at what price', async () => {
@@ -57,8 +58,12 @@ describe('billing mail', () => {
     const { world, user, customerId } = await givenSubscriber();
     world.sandbox.failNextRenewal(customerId);
     await liveDays(world, 50);
-    expect(subjectsTo(world, user)).toEqual([WELCOME, 'Your Cold Open Pro payment failed']);
-    expect(world.mailbox.list(user.email)[0].text).toContain('until February 22, 2027');
+    expect(subjectsTo(world, user)).toEqual([
+      WELCOME,
+      'Your Cold Open Pro payment failed',
+      'Your Cold Open Pro subscription has ended',
+    ]);
+    expect(world.mailbox.list(user.email)[1].text).toContain('until February 22, 2027');
   });
 
   it('warns three days before the trial ends', async () => {

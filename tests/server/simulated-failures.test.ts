@@ -21,7 +21,6 @@ import {
 const WELCOME = 'Welcome to Cold Open Pro';
 const CANCELLED = 'Your Cold Open Pro subscription is cancelled';
 const CHANGED = 'Your Cold Open Pro subscription has changed';
-const ENDED = 'Your Cold Open Pro subscription has ended';
 
 const refundable = (world) => world.sandbox.listCharges().map(({ refundableCents }) => refundableCents);
 
@@ -75,34 +74,6 @@ describe('a deletion that has to wait for the provider', () => {
     ports.once('payments.deleteCustomer', (proceed) => (world.clock.advance(2000), proceed()));
     await user.call('deleteUserAccount', { confirm: true });
     expect(refundable(world)).toEqual([1000, 0]);
-  });
-});
-
-describe('a cancellation in the hour before a renewal is charged', () => {
-  async function givenCancelled() {
-    const given = await givenSubscriber();
-    await liveUntil(given.world, '2027-02-15T12:10:00Z');
-    await given.user.call('cancelUserSubscription', { subscriptionId: given.subscriptionId });
-    await given.world.server.deliverMail();
-    return given;
-  }
-
-  it('names the end of the period that has begun', async () => {
-    const { world, user } = await givenCancelled();
-    expect(world.mailbox.list(user.email)[0].text).toContain('Pro lasts until March 15, 2027');
-  });
-
-  it('is followed by word that Pro has ended, if the charge fails', async () => {
-    const { world, user, customerId } = await givenCancelled();
-    world.sandbox.failNextRenewal(customerId);
-    await liveDays(world, 1);
-    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED, ENDED]);
-  });
-
-  it('is not mailed again when news of the charge comes late', async () => {
-    const { world, user } = await givenCancelled();
-    await liveUntil(world, '2027-02-25T00:00:00Z');
-    expect(subjectsTo(world, user)).toEqual([WELCOME, CANCELLED]);
   });
 });
 

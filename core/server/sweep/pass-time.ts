@@ -5,6 +5,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
 import { addDays, addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
+import { needsProvider } from '../../domain/reminders.ts';
 import { findAccount, requireAccount, saveDecision } from '../accounts/account-store.ts';
 import { nextCheckpoint, nextDue, nextSync } from '../accounts/bookkeeping.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
@@ -51,7 +52,8 @@ const attendTo = (ports: ServerPorts, uid: string) =>
       return transaction.set(bookkeeping, uid, { ...record, dueAt: addDays(now, 1) });
     }
     const account = await requireAccount(transaction, uid);
-    const needsSync = owesCorrection(record) || hasCome(nextSync(account, record, now), now);
+    const needsSync =
+      owesCorrection(record) || needsProvider(account, now) || hasCome(nextSync(account, record, now), now);
     const requestSync = needsSync ? await prepareSyncRequest(transaction, uid, now) : null;
     const syncComesFirst = needsSync && hasCome(nextCheckpoint(account, record), now);
     if (!syncComesFirst) await storeElapsed(ports, transaction, account, now);

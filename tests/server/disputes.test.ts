@@ -1,0 +1,88 @@
+import { describe, expect, it } from 'vitest';
+import { billingReports } from '#ports/collections.ts';
+import { hear, keptCents, lastCharge, MAIL, mailText, reported, statusesAtProvider } from './money-steps.ts';
+import {
+  balances,
+  buyPack,
+  givenSubscriber,
+  liveDays,
+  openCheckout,
+  openPackCheckout,
+  planOf,
+  storedBookkeeping,
+  subjectsTo,
+} from './steps.ts';
+
+const BLOCKED = { code: 'permission-denied', message: expect.stringContaining('support@coldopen.example') };
+
+async function givenDispute() {
+  const given = await givenSubscriber({}, 'pro-annual');
+  await liveDays(given.world, 3);
+  const disputeId = given.world.sandbox.openDispute(lastCharge(given.world).id);
+  await hear(given.world);
+  return { ...given, disputeId };
+}
+
+describe('a dispute of a payment for Pro', () => {
+  it('ends Pro Annual at once when it is lost, blocks purchases, and is not counted as revenue', async () => {
+    const { world, user, customerId, disputeId } = await givenDispute();
+    world.sandbox.closeDispute(disputeId, 'lost');
+    await hear(world);
+
+    expect(await planOf(user)).toMatchObject({ planId: 'free', credits: { totalAvailable: 15 } });
+    expect(await statusesAtProvider(world, customerId)).toEqual(['ended']);
+    await expect(openCheckout(user)).rejects.toMatchObject(BLOCKED);
+    expect(await world.server.admin.stats()).toMatchObject({
+      monthlyRecurringCents: 0,
+      subscribers: { total: 0 },
+    });
+    expect(await reported(world, user)).toEqual(['dispute-lost']);
+    await liveDays(world, 2);
+    expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.ended]);
+    expect(mailText(world, user, MAIL.ended)).toContain('To subscribe again, please write to support@coldopen.example');
+    expect(keptCents(world)).toEqual([10_000]);
+  });
+
+  it('ends nothing while it is open or when it is won, and is reported', async () => {
+    const { world, user, disputeId } = await givenDispute();
+    expect(await planOf(user)).toMatchObject({ planId: 'pro' });
+    expect(await reported(world, user)).toEqual(['dispute-open']);
+    world.sandbox.closeDispute(disputeId, 'won');
+    await hear(world);
+    await buyPack(world, user);
+    expect(await balances(user)).toEqual({ plan: 250, bonus: 100 });
+    expect(await reported(world, user)).toEqual(['dispute-won']);
+  });
+});
+
+describe('a lost dispute of a pack', () => {
+  it('leaves Pro, and blocks the next pack', async () => {
+    const { world, user } = await givenSubscriber();
+    world.sandbox.closeDispute(world.sandbox.openDispute(await buyPack(world, user)), 'lost');
+    await expect(openPackCheckout(user)).rejects.toMatchObject(BLOCKED);
+    expect(await balances(user)).toEqual({ plan: 250, bonus: 0 });
+  });
+});
+
+describe('a report', () => {
+  it('is logged once, and keeps the date on which it was found', async () => {
+    const { world, user } = await givenDispute();
+    const since = world.clock.now();
+    await liveDays(world, 1);
+    await user.call('syncUserBilling');
+    expect((await world.store.get(billingReports, user.uid)).items).toMatchObject([{ since }]);
+    expect(world.logged.filter(({ details }) => details?.kind === 'dispute-open')).toHaveLength(1);
+  });
+
+  it('is exported with the user’s data, and deleted with it', async () => {
+    const { world, user, disputeId } = await givenDispute();
+    world.sandbox.closeDispute(disputeId, 'lost');
+    await hear(world);
+    expect((await user.call('exportUserData')).records.billingReport).toMatchObject({
+      items: [{ subjectId: disputeId }],
+    });
+    await user.call('deleteUserAccount', { confirm: true });
+    expect(await world.store.get(billingReports, user.uid)).toBeNull();
+    expect(await storedBookkeeping(world, user)).toMatchObject({ lostDisputeIds: [], settledIds: [] });
+  });
+});

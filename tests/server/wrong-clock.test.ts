@@ -1,0 +1,70 @@
+import { describe, expect, it } from 'vitest';
+import { addDays } from '#core/domain/calendar.ts';
+import { keptCents, MAIL, statusesAtProvider } from './money-steps.ts';
+import { balances, givenSubscriber, liveDays, liveUntil, planOf, spend, subjectsTo } from './steps.ts';
+
+/** `whileAhead` moves the server's clock only: the provider keeps the right time. */
+async function givenOwnClock(pricingId = 'pro-monthly') {
+  let offsetDays = 0;
+  const wrap = ({ clock }) => ({
+    clock: { now: clock.now, billingNow: () => addDays(clock.billingNow(), offsetDays) },
+  });
+  const given = await givenSubscriber({ wrap }, pricingId);
+  await spend(given.user, 10);
+  async function whileAhead(days, act) {
+    offsetDays = days;
+    await act();
+    offsetDays = 0;
+  }
+  return { ...given, whileAhead };
+}
+
+describe('a clock that is wrong', () => {
+  it.each([
+    ['a sync', ({ user }) => user.call('syncUserBilling')],
+    ['a sweep', ({ world }) => world.server.sweep()],
+    ['a page view', ({ user }) => planOf(user)],
+    ['a spend', ({ user }) => spend(user)],
+  ])('for %s changes nothing at the provider, and leaves the writer on Pro', async (_, act) => {
+    const given = await givenOwnClock();
+    const { world, user, customerId } = given;
+    await given.whileAhead(39, () => act(given));
+
+    expect(await planOf(user)).toMatchObject({ planId: 'pro', credits: { totalAvailable: 240 } });
+    expect(await statusesAtProvider(world, customerId)).toEqual(['active']);
+    await liveUntil(world, '2027-02-16');
+    expect(await balances(user)).toMatchObject({ plan: 250 });
+    expect(keptCents(world)).toEqual([1000, 1000]);
+    expect(subjectsTo(world, user)).not.toContain(MAIL.ended);
+  });
+
+  it('is logged, and does not cut the grace of a failed renewal short', async () => {
+    const { world, user, customerId, whileAhead } = await givenOwnClock();
+    world.sandbox.failNextRenewal(customerId);
+    await liveUntil(world, '2027-02-16');
+    await whileAhead(39, () => user.call('syncUserBilling'));
+    expect(await statusesAtProvider(world, customerId)).toEqual(['past_due']);
+    expect(world.logged).toContainEqual(
+      expect.objectContaining({ level: 'error', message: expect.stringContaining('clock') }),
+    );
+  });
+
+  it('does not hold back the refills of the months that it skipped', async () => {
+    const { world, user, whileAhead } = await givenOwnClock('pro-annual');
+    await whileAhead(200, () => spend(user));
+    await liveUntil(world, '2027-02-16');
+    await spend(user, 5);
+    await liveUntil(world, '2027-03-16');
+    expect(await balances(user)).toMatchObject({ plan: 250 });
+  });
+
+  it('gives nothing back by being behind', async () => {
+    const { world, user, subscriptionId, whileAhead } = await givenOwnClock();
+    await liveDays(world, 3);
+    world.sandbox.endInDashboard(subscriptionId);
+    await liveDays(world, 40);
+    await spend(user, 5);
+    await whileAhead(-42, () => user.call('syncUserBilling'));
+    expect(await planOf(user)).toMatchObject({ planId: 'free', credits: { totalAvailable: 10 } });
+  });
+});
