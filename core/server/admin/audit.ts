@@ -2,9 +2,10 @@ import { creditEntries, untyped, userSubscriptions } from '#ports/collections.ts
 import { messageOf } from '#ports/errors.ts';
 import type { SubscriptionDocument } from '#ports/records/user-subscription.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { asOf, decide } from '../../domain/ledger/decide.ts';
-import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
+import { asOf } from '../../domain/ledger/decide.ts';
+import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
+import { planSync } from '../billing/plan-sync.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import { pagesOf } from '../pages.ts';
 
@@ -41,16 +42,16 @@ async function compareWithEntries({ store }: ServerPorts, { account, credits }: 
 async function compareWithProvider({ store, payments, clock }: ServerPorts, stored: SubscriptionDocument) {
   const { uid } = stored.account;
   const record = await readBookkeeping(store, uid);
-  const { customerId, subscriptions, packs } = await fetchProviderState(payments, uid, record.customerIds);
-  const now = clock.billingNow();
-  const { granting, duplicateIds, unpaid } = reviewSubscriptions(subscriptions, record.duplicateIds, now);
+  const state = await fetchProviderState(payments, uid, record.customerIds);
+  const now = trustedTime(clock.billingNow(), state.asOf);
   const account = asOf(stored.account, now);
-  const synced = decide(account, { type: 'sync', customerId, granting, packs }, now);
+  const { decision: synced, review } = planSync(account, record, state, now);
   const missed = synced.entries.map(({ data }) => data.description).join(', ') || 'its customer or dates';
   return [
     ...(synced.account === account ? [] : [`The account is behind the provider: ${missed}.`]),
-    ...duplicateIds.map((id) => `The second subscription ${id} is owed a refund.`),
-    ...unpaid.map(({ id }) => `The subscription ${id} is unpaid and has not been ended.`),
+    ...review.duplicateIds.map((id) => `The second subscription ${id} is owed a refund.`),
+    ...review.endIds.map((id) => `The subscription ${id} should have been ended.`),
+    ...review.unpaid.map(({ id }) => `The subscription ${id} is unpaid and has not been ended.`),
   ];
 }
 

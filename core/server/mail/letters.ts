@@ -23,7 +23,7 @@ function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd, next
   const renews = `Your subscription renews automatically on ${day(periodEnd)}, at ${price}`;
   // A discount may not last, so its price is promised for one renewal only.
   return cents < listCents
-    ? `${renews} with your discount, and then every ${plan.interval} until you cancel. We will tell you if the price changes.`
+    ? `${renews}, and then every ${plan.interval} until you cancel. We will tell you if the price changes.`
     : `${renews} every ${plan.interval}, until you cancel.`;
 }
 
