@@ -14,7 +14,6 @@ import {
   planOf,
   storedPlan,
   subjectsTo,
-  subscribe,
   subscribeInDashboard,
 } from './steps.ts';
 

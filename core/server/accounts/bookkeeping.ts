@@ -7,18 +7,23 @@ import { proUntil } from '../../domain/ledger/allowance.ts';
 import { nextAppointment, remindersFor } from '../../domain/reminders.ts';
 import type { Reader } from './account-store.ts';
 
+/** The bookkeeping's lists, for a user of whom the provider holds nothing. */
+export const noBilling = () => ({
+  customerIds: [],
+  duplicateIds: [],
+  settledIds: [],
+  refunds: [],
+  lostDisputeIds: [],
+  liftedDisputeIds: [],
+});
+
 /** The server's own record of a user: provider customers, last sync, next sweep and deletion. Blank if none is stored. */
 export const readBookkeeping = async (reader: Reader, uid: string): Promise<Bookkeeping> =>
   (await reader.get(bookkeeping, uid)) ?? {
     dueAt: new Date(0),
     syncVersion: 0,
     syncedAt: null,
-    customerIds: [],
-    duplicateIds: [],
-    settledIds: [],
-    refunds: [],
-    lostDisputeIds: [],
-    liftedDisputeIds: [],
+    ...noBilling(),
     deletion: null,
   };
 

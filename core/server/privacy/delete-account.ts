@@ -16,22 +16,13 @@ import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addDays } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
-import { readBookkeeping } from '../accounts/bookkeeping.ts';
+import { noBilling, readBookkeeping } from '../accounts/bookkeeping.ts';
 import { prepareCarryOver } from '../accounts/carry-over.ts';
 import type { User } from '../caller.ts';
 import { pagesOf, removeAll } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
 import { assertMayCall } from '../requirements.ts';
 import { endBilling } from './end-billing.ts';
-
-const NO_BILLING = {
-  customerIds: [],
-  duplicateIds: [],
-  settledIds: [],
-  refunds: [],
-  lostDisputeIds: [],
-  liftedDisputeIds: [],
-};
 
 /** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
 export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promise<void> =>
@@ -77,7 +68,7 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
     const now = ports.clock.billingNow();
     const finishedAt = deletion.finishedAt ?? now;
     const dueAt = addDays(finishedAt, 1);
-    const marker = { ...record, ...NO_BILLING, deletion: { ...deletion, finishedAt }, dueAt };
+    const marker = { ...record, ...noBilling(), deletion: { ...deletion, finishedAt }, dueAt };
     if (now < dueAt) transaction.set(bookkeeping, uid, marker);
     else transaction.remove(bookkeeping, uid);
     return Promise.resolve();
