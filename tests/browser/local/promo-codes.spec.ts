@@ -1,0 +1,51 @@
+import { button, fillSignUp, verifyEmail } from '../steps/auth.ts';
+import { checkoutForm, clickIntoNewTab, openProfilePage, payForPro, rows } from '../steps/billing.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { visit } from '../support/site.ts';
+
+test('a link’s code lasts through sign-up and verification, and serves one purchase', async ({
+  page,
+  context,
+  backend,
+  email,
+}) => {
+  expect(await backend.admin('promo', 'create', 'HALF', '--percent', '50', '--duration', '3')).toMatchObject({
+    code: 0,
+  });
+  await visit(page, '/quill?promo=%20half');
+  await page.goto('/sign-up');
+  await fillSignUp(page, email);
+  await button(page, 'Continue').click();
+
+  const tab = await context.newPage();
+  await verifyEmail(tab, backend, email);
+  await tab.goto('/purchase/pro-monthly');
+  await expect(tab.getByText('The code HALF is applied.')).toBeVisible();
+  await expect(tab.getByRole('region', { name: 'Your order' })).toContainText(
+    'You pay $5.00 today. It renews automatically at $5.00 for 2 more months, and then at $10.00 every month',
+  );
+  await expect(checkoutForm(tab).getByRole('checkbox', { name: /\$5\.00 a month for the first 3/ })).toBeVisible();
+  await payForPro(tab);
+  await expect(tab.getByText('Welcome to Pro.')).toBeVisible();
+
+  await openProfilePage(tab, 'Billing');
+  await expect(rows(tab, 'Invoices')).toContainText(['$5.00']);
+  await openProfilePage(tab, 'Usage');
+  await expect(button(tab, 'Buy 100 credits')).toBeVisible();
+  await expect(tab.getByText('Your code HALF')).toHaveCount(0);
+});
+
+test('an unknown code says so, and Pro and a pack can still be bought', async ({ page, seed }) => {
+  await seed.account();
+  await page.goto('/purchase/pro-monthly?promo=nope');
+  await expect(page.getByText('The code NOPE is not one that we know.')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Your order' })).toContainText('You pay $10.00 today.');
+  await payForPro(page);
+  await expect(page.getByText('Welcome to Pro.')).toBeVisible();
+
+  await page.goto('/profile/usage?promo=nada');
+  await button(page, 'Buy 100 credits').click();
+  await expect(page.getByText('The code NADA is not one that we know.')).toBeVisible();
+  const checkout = await clickIntoNewTab(button(page, 'Buy 100 credits'));
+  await expect(checkout.getByText('$4.99').first()).toBeVisible();
+});
