@@ -1,9 +1,13 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { tokens } from '#adapters/tokens.ts';
 import { catalogue, PLANS } from '#core/domain/plans.ts';
+import { productionContainer } from '#functions/cloud/container.ts';
+import { openLocalBackend } from '#functions/local/container.ts';
 import { consents } from '#ports/collections.ts';
+import { parseSettings } from '#ports/settings.ts';
 import { openTab } from '#tests/account/browser-tab.ts';
 import { createWorld } from '#tests/support/world.ts';
 import { buildSite } from '../../scripts/site/build.ts';
@@ -25,6 +29,12 @@ const buy = (user, amountCents, taxAdded = false) =>
 const charged = (world) => world.sandbox.listCharges().map(({ amountCents }) => amountCents);
 
 const agreedBy = async (world, user) => (await world.store.matching(consents, 'uid', user.uid))[0].data.wording;
+
+function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'cold-open-prices-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 describe('a change of price', () => {
   it.each([
@@ -93,9 +103,8 @@ describe('a row that cannot be sold', () => {
     expect(() => catalogue('Cold Open')).toThrow(new RegExp(`^${id} .* cannot be sold: .*${reason}`));
   });
 
-  it('stops the build', async ({ onTestFinished }) => {
-    const folder = mkdtempSync(join(tmpdir(), 'cold-open-plans-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+  it('stops the build', async () => {
+    const folder = scratchFolder();
     PLANS['pro-team'] = monthly;
     await expect(buildSite({ backend: 'local', outDir: join(folder, 'site') })).rejects.toThrow('cannot be sold');
     expect(readdirSync(folder)).toEqual([]);
@@ -103,6 +112,17 @@ describe('a row that cannot be sold', () => {
 });
 
 describe('the tax setting', () => {
+  it('is off by default, and reaches both servers', () => {
+    expect(parseSettings({}).tax).toBe(false);
+    const dataDir = scratchFolder();
+    const SETTINGS_FILE = join(dataDir, 'settings.json');
+    writeFileSync(SETTINGS_FILE, JSON.stringify({ tax: true }));
+    const local = openLocalBackend({ dataDir, env: { SETTINGS_FILE } });
+    local.close();
+    const cloud = productionContainer(parseSettings({ tax: true }), 'demo-cold-open');
+    expect([local.container, cloud].map((root) => root.get(tokens.config).tax)).toEqual([true, true]);
+  });
+
   it('adds no tax, and names none, by default', async () => {
     const { world, user } = await givenSubscriber();
     await buyPack(world, user);

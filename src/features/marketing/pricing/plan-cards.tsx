@@ -3,7 +3,7 @@ import { paths } from '#core/domain/paths.ts';
 import { PLANS, TIER_CREDITS } from '#core/domain/plans.ts';
 import { waitlistPathForPlan } from '#core/domain/waitlist.ts';
 import type { PricingId } from '#ports/records/account.ts';
-import { brand, plusTax } from '#src/settings.ts';
+import { brand } from '#src/settings.ts';
 import { ButtonLink } from '#src/ui/button.tsx';
 import { Columns } from '#src/ui/columns.tsx';
 import { Sheet, type Tint } from '#src/ui/sheet.tsx';
@@ -26,7 +26,6 @@ function Card({ plan, tint, pitch, includes, children }: CardProps) {
       <h2>{plan.name}</h2>
       <p className={styles.price}>
         <span>{price(plan.amountCents)}</span> per {plan.interval}
-        {plan.amountCents > 0 && plusTax}
       </p>
       <p>{pitch}</p>
       <ul>
