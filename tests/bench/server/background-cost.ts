@@ -1,5 +1,6 @@
-import { DAY_MS } from '#core/domain/calendar.ts';
-import { deliver, givenSubscriber, planOf } from '#tests/server/steps.ts';
+import { DAY_MS, HOUR_MS } from '#core/domain/calendar.ts';
+import { deliver, planOf, subscribe } from '#tests/server/steps.ts';
+import { createWorld } from '#tests/support/world.ts';
 import { meterStore } from './meters.ts';
 import type { Trial } from './trial.ts';
 
@@ -7,7 +8,10 @@ export const trial: Trial = {
   title: 'The work around spending, counted at the store',
   target: 'showing the plan and a sweep with nothing due write nothing',
   async run() {
-    const { world, user } = await givenSubscriber();
+    const world = createWorld();
+    await world.server.sweep();
+    const user = world.newUser();
+    await subscribe(world, user);
     await world.server.deliverMail();
     const measure = meterStore(world.store);
     const costs = {
@@ -15,9 +19,11 @@ export const trial: Trial = {
       'a sweep with nothing due': await measure(world.server.sweep),
     };
 
-    world.clock.advance(DAY_MS);
-    costs['a sweep with one daily check'] = await measure(world.server.sweep);
-    world.clock.advance(31 * DAY_MS);
+    world.clock.advance(HOUR_MS);
+    costs['a sweep that finds one change, and syncs it'] = await measure(world.server.sweep);
+    world.clock.advance(HOUR_MS);
+    costs['a sweep that finds no change'] = await measure(world.server.sweep);
+    world.clock.advance(32 * DAY_MS);
     const [renewal] = world.sandbox.takeEvents();
     costs['the webhook of a renewal'] = await measure(() => deliver(world, renewal));
 

@@ -12,6 +12,7 @@ const TRIALS = [
   'throughput',
   'history',
   'spend-cost',
+  'stripe-cost',
   'page-cost',
   'background-cost',
   'cold-start',

@@ -4,7 +4,7 @@ import type { Trial } from './trial.ts';
 
 export const trial: Trial = {
   title: 'One spend by a Pro subscriber, counted at the ports',
-  target: 'one transaction, at most 3 reads and 3 writes, no call to the payment provider',
+  target: 'one transaction, at most 2 reads and 2 writes, no call to the payment provider',
   async run({ folder, cleanUp }) {
     const user = await signIn((await serve(folder, cleanUp)).origin, 'subscriber@example.com');
     await buyPro(user);
@@ -20,7 +20,7 @@ export const trial: Trial = {
     const inWords = ({ transactions, reads, writes }) =>
       `${transactions} transaction, ${reads} reads, ${writes} writes`;
     return {
-      met: first.transactions === 1 && first.reads <= 3 && first.writes <= 3 && calls.length === 0,
+      met: first.transactions === 1 && first.reads <= 2 && first.writes <= 2 && calls.length === 0,
       result: [`${inWords(first)}, ${calls.length} provider calls`, `the same request again: ${inWords(repeat)}`],
     };
   },
