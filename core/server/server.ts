@@ -2,7 +2,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { audit } from './admin/audit.ts';
 import { createPromotion, endPromotion, listPromotions } from './admin/promotions.ts';
 import { businessStats } from './admin/stats.ts';
-import { deleteUser, describeUser, exportUser, grantCredits, resyncUser } from './admin/support.ts';
+import { deleteUser, describeUser, exportUser, grantCredits, resyncUser, unblockUser } from './admin/support.ts';
 import { listWaitlist, removeFromWaitlist } from './admin/waitlist.ts';
 import { receiveWebhook } from './billing/receive-webhook.ts';
 import { createDispatch } from './dispatch.ts';
@@ -19,6 +19,7 @@ export const createServer = (ports: ServerPorts) => ({
     describeUser: describeUser(ports),
     grantCredits: grantCredits(ports),
     resyncUser: resyncUser(ports),
+    unblockUser: unblockUser(ports),
     exportUser: exportUser(ports),
     deleteUser: deleteUser(ports),
     audit: audit(ports),

@@ -53,7 +53,10 @@ export function registerAdmin(program: Command): void {
     .addHelpText('after', HELP);
   const command = (usage: string, description: string) => admin.command(usage).description(description);
 
-  onAction(command('user <email>', 'show the plan, balances, recent entries and Stripe customer'), (all) => all.user);
+  onAction(
+    command('user <email>', 'show the plan, balances, reports, recent entries and Stripe customer'),
+    (all) => all.user,
+  );
   onAction(
     command('grant <email> <credits>', 'give add-on credits, which never expire')
       .requiredOption('--reason <text>', 'what the user reads in their credit history')
@@ -61,13 +64,14 @@ export function registerAdmin(program: Command): void {
     (all) => all.grant,
   );
   onAction(command('resync <email>', 'fetch the user’s billing from the provider again'), (all) => all.resync);
+  onAction(command('unblock <email>', 'let the user buy again after a lost dispute'), (all) => all.unblock);
   onAction(command('export <email>', 'print everything stored about the user, as JSON'), (all) => all.exportUser);
   onAction(
     command('delete <email>', 'end the subscription, and remove the data and the sign-in'),
     (all) => all.deleteUser,
   );
   onAction(
-    command('audit', 'check every balance against its entries, and every plan against the provider'),
+    command('audit', 'check every balance against its entries, and our accounts and the provider against each other'),
     (all) => all.audit,
   );
   onAction(

@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { memoryTokens } from '#adapters/memory/module.ts';
+import { sandboxPaymentsToken } from '#adapters/memory/payments/module.ts';
 import { tokens } from '#adapters/tokens.ts';
+import { MINUTE_MS } from '#core/domain/calendar.ts';
 import { readBookkeeping } from '#core/server/accounts/bookkeeping.ts';
 import { toCsv } from '#functions/cli/admin/csv.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
@@ -12,7 +14,7 @@ import { put } from '#tests/server/steps.ts';
 import { freePort, runCli } from '#tests/support/child-run.ts';
 
 const dataDir = mkdtempSync(join(tmpdir(), 'cold-open-admin-'));
-const { container, close } = openLocalBackend({ dataDir, env: {} });
+const { container, clock, close } = openLocalBackend({ dataDir, env: {} });
 const store = container.get(tokens.store);
 
 afterAll(() => {
@@ -92,6 +94,23 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
       code: 1,
       stderr: 'error: ada@example.com is not on the waitlist.\n',
     });
+  });
+
+  it('lists a lost dispute apart with exit code 0, shows the block, and lifts it', async () => {
+    const { uid, email } = addUser('disputer@example.com');
+    const { port, ...sandbox } = container.get(sandboxPaymentsToken);
+    const customerId = await port.createCustomer({ uid, email, replaces: null });
+    sandbox.updateCard(customerId);
+    sandbox.createSubscription(customerId);
+    sandbox.closeDispute(sandbox.openDispute(sandbox.listCharges(customerId)[0].id), 'lost');
+    // The provider finds a customer by its user only after a minute.
+    clock.advance(2 * MINUTE_MS);
+    await admin('resync', email);
+
+    const listed = /only need a look:\ndisputer@example.com {2}.*dispute that is lost[^]*Mismatches: +0/;
+    expect(await admin('audit')).toMatchObject({ code: 0, stdout: expect.stringMatching(listed) });
+    expect((await admin('user', email)).stdout).toMatch(/blocked after a lost dispute[^]*Needs a look: .*dispute/);
+    expect((await admin('unblock', email)).stdout).toBe(`${email} can buy again.\n`);
   });
 
   it('exits non-zero when the audit finds a mismatch', async () => {

@@ -18,7 +18,13 @@ describe('the audit', () => {
     await spend(world.newUser());
     world.clock.set('2027-06-01');
     const before = world.store.dump();
-    expect(await world.server.admin.audit()).toEqual({ accounts: 2, mismatches: [] });
+    expect(await world.server.admin.audit()).toEqual({
+      accounts: 2,
+      customers: 1,
+      payments: 1,
+      mismatches: [],
+      notices: [],
+    });
     expect(world.store.dump()).toEqual(before);
   });
 
@@ -58,11 +64,20 @@ describe('the audit', () => {
     await put(world, 'user_subscriptions', 'damaged', { planId: 7 });
     ports.on('payments', outage);
     const unchecked = { problem: expect.stringContaining('Could not be checked') };
-    expect((await world.server.admin.audit()).mismatches).toMatchObject([unchecked, unchecked]);
+    expect((await world.server.admin.audit()).mismatches).toMatchObject([unchecked, unchecked, unchecked]);
   });
 });
 
 describe('the statistics', () => {
+  it('count revenue after a lasting discount, and none for Pro that a lost dispute ended', async () => {
+    const { world, subscriptionId } = await givenSubscriber();
+    world.sandbox.applyCoupon(subscriptionId, 50);
+    const { customerId } = await subscribe(world, world.newUser(), 'pro-annual');
+    world.sandbox.closeDispute(world.sandbox.openDispute(world.sandbox.listCharges(customerId)[0].id), 'lost');
+    await world.deliverWebhooks();
+    expect(await world.server.admin.stats()).toMatchObject({ subscribers: { total: 1 }, monthlyRecurringCents: 500 });
+  });
+
   it('count what is true now, with a year as twelve months of revenue', async () => {
     const { world, user, subscriptionId } = await givenSubscriber();
     await user.call('cancelUserSubscription', { subscriptionId });

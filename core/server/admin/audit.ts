@@ -1,87 +1,57 @@
-import { creditEntries, untyped, userSubscriptions } from '#ports/collections.ts';
+import { untyped, userSubscriptions } from '#ports/collections.ts';
 import { messageOf } from '#ports/errors.ts';
-import type { SubscriptionDocument } from '#ports/records/user-subscription.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { asOf } from '../../domain/ledger/decide.ts';
-import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
-import { readBookkeeping } from '../accounts/bookkeeping.ts';
-import { planSync } from '../billing/plan-sync.ts';
-import { fetchProviderState } from '../billing/provider-state.ts';
+import { completePayments } from '../billing/complete-payments.ts';
 import { pagesOf } from '../pages.ts';
+import { inBatches } from '../work-through-due.ts';
+import { auditAccount } from './audit-account.ts';
+import { auditCustomer, auditStrayPayment } from './audit-provider.ts';
+import { mismatch, NO_PROBLEMS, type AuditReport, type Problems } from './audit-report.ts';
 
-const BATCH_SIZE = 8;
-const MAX_ATTEMPTS = 3;
+export type { AuditReport } from './audit-report.ts';
 
-export interface AuditReport {
-  accounts: number;
-  mismatches: { uid: string; problem: string }[];
-}
-
-async function compareWithEntries({ store }: ServerPorts, { account, credits }: SubscriptionDocument) {
-  let plan = 0;
-  let bonus = 0;
-  for await (const page of pagesOf(store, creditEntries(account.uid))) {
-    for (const { data } of page) {
-      plan += data.planDelta;
-      bonus += data.bonusDelta;
-    }
-  }
-  const balances = [
-    { name: 'The plan balance', stored: account.allowance.credits, rebuilt: plan },
-    { name: 'The add-on balance', stored: account.bonusCredits, rebuilt: bonus },
-    { name: 'The plan balance shown', stored: credits.planCredits.current, rebuilt: plan },
-    { name: 'The add-on balance shown', stored: credits.bonusCredits, rebuilt: bonus },
-    { name: 'The total shown', stored: credits.totalAvailable, rebuilt: plan + bonus },
-  ];
-  return balances
-    .filter(({ stored, rebuilt }) => stored !== rebuilt)
-    .map(({ name, stored, rebuilt }) => `${name} is ${stored}, but the entries add up to ${rebuilt}.`);
-}
-
-/** A dry run of a sync: whatever that would change is a mismatch. */
-async function compareWithProvider({ store, payments, clock }: ServerPorts, stored: SubscriptionDocument) {
-  const { uid } = stored.account;
-  const record = await readBookkeeping(store, uid);
-  const state = await fetchProviderState(payments, uid, record.customerIds);
-  const now = trustedTime(clock.billingNow(), state.asOf);
-  const account = asOf(stored.account, now);
-  const { decision: synced, review } = planSync(account, record, state, now);
-  const missed = synced.entries.map(({ data }) => data.description).join(', ') || 'its customer or dates';
-  return [
-    ...(synced.account === account ? [] : [`The account is behind the provider: ${missed}.`]),
-    ...review.duplicateIds.map((id) => `The second subscription ${id} is owed a refund.`),
-    ...review.endIds.map((id) => `The subscription ${id} should have been ended.`),
-    ...review.unpaid.map(({ id }) => `The subscription ${id} is unpaid and has not been ended.`),
-  ];
-}
-
-async function problemsOf(ports: ServerPorts, uid: string): Promise<string[]> {
-  const read = () => ports.store.get(userSubscriptions, uid);
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-    const stored = await read();
-    if (!stored) return [];
-    const problems = [...(await compareWithEntries(ports, stored)), ...(await compareWithProvider(ports, stored))];
-    // Users are active during an audit, so a difference counts only if the account did not change meanwhile.
-    if (problems.length === 0 || JSON.stringify(await read()) === JSON.stringify(stored)) return problems;
-  }
-  return ['Could not be checked: the account kept changing.'];
-}
-
-/** Reads only. An account that cannot be checked counts as a mismatch. */
+/** Walks our accounts, then the provider's customers and payments. Reads only. What it cannot check is a mismatch. */
 export const audit =
   (ports: ServerPorts) =>
-  async (onProgress?: (soFar: AuditReport) => void): Promise<AuditReport> => {
-    const report: AuditReport = { accounts: 0, mismatches: [] };
-    const check = async (uid: string) => {
-      const problems = await problemsOf(ports, uid).catch((error) => [`Could not be checked: ${messageOf(error)}`]);
-      report.accounts++;
-      report.mismatches.push(...problems.map((problem) => ({ uid, problem })));
-    };
-    for await (const page of pagesOf(ports.store, untyped(userSubscriptions.path))) {
-      for (let start = 0; start < page.length; start += BATCH_SIZE) {
-        await Promise.all(page.slice(start, start + BATCH_SIZE).map(({ id }) => check(id)));
-        onProgress?.(report);
-      }
+  async (onProgress?: (soFar: AuditReport) => void): Promise<Required<AuditReport>> => {
+    const { listCustomers, listPayments } = completePayments(ports.payments);
+    const report: Required<AuditReport> = { accounts: 0, customers: 0, payments: 0, mismatches: [], notices: [] };
+
+    async function record(uid: string, checking: Promise<Problems>, subject = ''): Promise<void> {
+      const found = await checking.catch((error) => mismatch(`Could not be checked: ${subject}${messageOf(error)}`));
+      report.mismatches.push(...found.mismatches.map((problem) => ({ uid, problem })));
+      report.notices.push(...found.notices.map((problem) => ({ uid, problem })));
+      onProgress?.(report);
     }
+
+    async function walkProvider(): Promise<Problems> {
+      const listed = new Set<string | null>();
+      let page = await listCustomers(null);
+      for (let last = page.at(-1); last; last = page.at(-1)) {
+        await inBatches(page, (customer) => {
+          listed.add(customer.id);
+          report.customers++;
+          return record(customer.uid ?? '', auditCustomer(ports, customer), `the customer ${customer.id}. `);
+        });
+        page = await listCustomers(last.id);
+      }
+      let after: string | null = null;
+      do {
+        const { payments, next } = await listPayments(after);
+        report.payments += payments.length;
+        const strays = payments.filter(({ customerId }) => !listed.has(customerId));
+        await inBatches(strays, (payment) => record('', auditStrayPayment(ports, payment), `${payment.id}. `));
+        after = next;
+      } while (after !== null);
+      return NO_PROBLEMS;
+    }
+
+    for await (const page of pagesOf(ports.store, untyped(userSubscriptions.path))) {
+      await inBatches(page, ({ id }) => {
+        report.accounts++;
+        return record(id, auditAccount(ports, id));
+      });
+    }
+    await record('', walkProvider(), 'the provider’s customers and payments. ');
     return report;
   };

@@ -1,8 +1,17 @@
 import { userSubscriptions } from '#ports/collections.ts';
+import type { Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { asOf } from '../../domain/ledger/decide.ts';
-import { CURRENCY } from '../../domain/plans.ts';
+import { CURRENCY, planOf } from '../../domain/plans.ts';
 import { pagesOf } from '../pages.ts';
+
+/** What one period of the present cycle brings in, after the discounts that go on and before tax. */
+function recurringCents({ amountCents, nextCharge, nextCycle }: Subscription): number {
+  if (!nextCharge) return amountCents;
+  if (!nextCycle) return nextCharge.amountCents;
+  // That charge is for the other cycle, so only its discount says anything about this one.
+  return amountCents * Math.min(1, nextCharge.amountCents / planOf(nextCycle).amountCents);
+}
 
 /** A subscriber counts, revenue included, for as long as they have Pro. A year counts as twelve equal months. */
 export const businessStats =
@@ -21,7 +30,7 @@ export const businessStats =
         subscribers[subscription.cycle]++;
         if (subscription.cancelAt) subscribers.cancelling++;
         if (subscription.paymentFailed) subscribers.pastDue++;
-        yearlyCents += subscription.amountCents * (subscription.cycle === 'monthly' ? 12 : 1);
+        yearlyCents += recurringCents(subscription) * (subscription.cycle === 'monthly' ? 12 : 1);
       }
     }
     const monthlyRecurringCents = Math.round(yearlyCents / 12);

@@ -1,3 +1,4 @@
+import { billingReports, bookkeeping, mailQueue } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import { EntryType } from '#ports/records/credit-entry.ts';
@@ -5,12 +6,13 @@ import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
+import { isBlocked } from '../../domain/ledger/disputes.ts';
 import { creditSummaryOf, userSubscriptionOf } from '../../domain/ledger/view.ts';
 import { findAccount, requireAccount, saveDecision } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { openInAbsence } from '../accounts/open-account.ts';
 import { findLostCustomers } from '../billing/find-customers.ts';
-import { syncBilling } from '../billing/sync-billing.ts';
+import { syncAfterChange, syncBilling } from '../billing/sync-billing.ts';
 import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
 import { exportEverything } from '../privacy/export-data.ts';
 
@@ -32,16 +34,23 @@ const openFor = async (ports: ServerPorts, email: string): Promise<Account> =>
 /** Writes nothing, so looking a user up never starts their trial. */
 export const describeUser = (ports: ServerPorts) => async (email: string) => {
   const user = await requireUser(ports, email);
-  const [account, record, entries] = await Promise.all([
+  const [account, record, entries, report, mails] = await Promise.all([
     findAccount(ports.store, user.uid),
     readBookkeeping(ports.store, user.uid),
     ports.store.latestEntries(user.uid, { types: EntryType.options, limit: RECENT_ENTRIES }),
+    ports.store.get(billingReports, user.uid),
+    ports.store.matching(mailQueue, 'uid', user.uid),
   ]);
   return {
     user,
     plan: account && userSubscriptionOf(asOf(account, ports.clock.billingNow())),
     syncedAt: record.syncedAt,
     beingDeleted: record.deletion !== null,
+    blocked: isBlocked(record),
+    reports: report?.items ?? [],
+    unsentMail: mails
+      .filter(({ data }) => data.sentAt === null)
+      .map(({ data: { subject, attempts, undeliverable = null } }) => ({ subject, attempts, undeliverable })),
     recentEntries: entries.map(({ id, data }) => ({ id, ...data })),
   };
 };
@@ -79,6 +88,21 @@ export const resyncUser = (ports: ServerPorts) => async (email: string) => {
   const { uid } = await openFor(ports, email);
   await findLostCustomers(ports, uid);
   return userSubscriptionOf(await syncBilling(ports)(uid));
+};
+
+/** Lifts the block of every dispute lost so far, one whose webhook has not come included. A later one blocks again. */
+export const unblockUser = (ports: ServerPorts) => async (email: string) => {
+  const { uid } = await openFor(ports, email);
+  await syncBilling(ports)(uid);
+  const lifted = await ports.store.transact(async (transaction) => {
+    const record = await readBookkeeping(transaction, uid);
+    const disputeIds = record.lostDisputeIds.filter((id) => !record.liftedDisputeIds.includes(id));
+    transaction.set(bookkeeping, uid, { ...record, liftedDisputeIds: record.lostDisputeIds });
+    return disputeIds;
+  });
+  // The stored report still says that purchases are blocked.
+  if (lifted.length > 0) await syncAfterChange(ports, uid);
+  return { uid, lifted };
 };
 
 export const exportUser = (ports: ServerPorts) => async (email: string) =>

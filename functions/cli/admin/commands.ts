@@ -1,6 +1,7 @@
 import { userInfo } from 'node:os';
 import { normalizeEmail } from '#core/domain/email.ts';
 import { formatMoney } from '#core/domain/format.ts';
+import type { AuditLine } from '#core/server/admin/audit-report.ts';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
@@ -35,6 +36,7 @@ export async function user({ admin }: Operator, options: AdminOptions, email: st
     !identity.emailVerified && 'unverified',
     identity.disabled && 'disabled',
     result.beingDeleted && 'being deleted',
+    result.blocked && 'blocked after a lost dispute',
   ];
   printResult(options, result, [
     ...labelled({
@@ -43,6 +45,10 @@ export async function user({ admin }: Operator, options: AdminOptions, email: st
       Id: identity.uid,
     }),
     ...(plan ? planLines(plan) : ['This user has no plan yet. Free starts with their first visit.']),
+    ...result.reports.flatMap(({ text, since }) => labelled({ 'Needs a look': `${text} (since ${minute(since)})` })),
+    ...result.unsentMail.flatMap(({ subject, attempts, undeliverable }) =>
+      labelled({ 'Unsent mail': `${subject} (${undeliverable ?? `tries so far: ${attempts}`})` }),
+    ),
     '',
     ...recentEntries.map(entryLine),
   ]);
@@ -65,6 +71,11 @@ export async function resync({ admin }: Operator, options: AdminOptions, email: 
   printResult(options, plan, planLines(plan));
 }
 
+export async function unblock({ admin }: Operator, options: AdminOptions, email: string) {
+  const result = await admin.unblockUser(email);
+  printResult(options, result, [result.lifted.length > 0 ? `${email} can buy again.` : `${email} was not blocked.`]);
+}
+
 export async function exportUser({ admin }: Operator, _options: AdminOptions, email: string) {
   printResult({ json: true }, await admin.exportUser(email), []);
 }
@@ -84,15 +95,27 @@ export async function deleteUser({ admin, where }: Operator, options: AdminOptio
 
 export async function audit({ admin, emailOf }: Operator, options: AdminOptions) {
   const progress = progressPrinter();
-  const report = await admin.audit(({ accounts }) => progress(`Checked ${accounts}…`));
-  const { accounts } = report;
-  const mismatches = [];
+  const report = await admin.audit(({ accounts, customers = 0 }) => progress(`Checked ${accounts + customers}…`));
   // The other commands take an address. A failed look-up must not lose the report.
-  for (const found of report.mismatches)
-    mismatches.push({ ...found, email: await emailOf(found.uid).catch(() => null) });
-  printResult(options, { accounts, mismatches }, [
-    ...mismatches.map(({ uid, email, problem }) => `${email ?? uid}  ${problem}`),
-    ...labelled({ Accounts: accounts, Mismatches: mismatches.length }),
+  async function withAddresses(lines: AuditLine[]) {
+    const addressed = [];
+    for (const line of lines)
+      addressed.push({ ...line, email: line.uid ? await emailOf(line.uid).catch(() => null) : null });
+    return addressed;
+  }
+  const mismatches = await withAddresses(report.mismatches);
+  const notices = await withAddresses(report.notices);
+  const inWords = ({ uid, email, problem }: (typeof notices)[number]) => `${email ?? uid}  ${problem}`.trim();
+  printResult(options, { ...report, mismatches, notices }, [
+    ...mismatches.map(inWords),
+    ...(notices.length > 0 ? ['', 'These only need a look:', ...notices.map(inWords), ''] : []),
+    ...labelled({
+      Accounts: report.accounts,
+      Customers: report.customers,
+      Payments: report.payments,
+      Mismatches: mismatches.length,
+      'To look at': notices.length,
+    }),
   ]);
   if (mismatches.length > 0) process.exitCode = 1;
 }
