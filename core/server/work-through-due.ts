@@ -17,6 +17,7 @@ export interface Tally {
 
 interface Queue {
   collection: { path: string };
+  from?: Date;
   until: Date;
   /** What is left when the time is up stays due for the next run. */
   budgetMs: number;
@@ -24,7 +25,7 @@ interface Queue {
 
 export async function workThroughDue(
   { store, clock, log }: Pick<ServerPorts, 'store' | 'clock' | 'log'>,
-  { collection: { path }, until, budgetMs }: Queue,
+  { collection: { path }, from, until, budgetMs }: Queue,
   work: (id: string) => Promise<void>,
 ): Promise<Tally> {
   const tally = { done: 0, failed: 0 };
@@ -39,7 +40,7 @@ export async function workThroughDue(
   };
 
   const deadline = addMs(clock.now(), budgetMs);
-  let after: { dueAt: Date; id: string } | undefined;
+  let after = from && { dueAt: from, id: '0' };
   do {
     const batch = await store.due({ path, parse: parseDue }, { until, after, limit: BATCH_SIZE });
     await Promise.all(batch.map(({ id }) => attempt(id)));

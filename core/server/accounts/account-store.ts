@@ -1,4 +1,4 @@
-import { creditEntries, userSubscriptions } from '#ports/collections.ts';
+import { creditEntries, syncQueue, userSubscriptions } from '#ports/collections.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { Transaction } from '#ports/server/store.ts';
@@ -21,4 +21,8 @@ export function saveDecision(transaction: Transaction, before: Account, { accoun
   if (account === before) return;
   transaction.set(userSubscriptions, account.uid, { ...userSubscriptionOf(account, now), account });
   for (const { id, data } of entries) transaction.create(creditEntries(account.uid), id, data);
+  // Pro has run out by the stored copy alone, so the sweep asks the provider whether it really has.
+  if (before.subscription && account.lapsedPro?.unconfirmed) {
+    transaction.set(syncQueue, account.uid, { dueAt: now, requests: 0 });
+  }
 }

@@ -32,18 +32,21 @@ export const beingDeleted = () => new AppError('permission-denied', 'This accoun
 /** Webhooks and the provider's list of changes bring all news. This is for whatever both might miss. */
 const ROUTINE_SYNC_DAYS = 90;
 
+/** A subscription on hold can run out of grace at a time that the account does not store. */
+const ON_HOLD_SYNC_DAYS = 7;
+
 /**
  * The first moment since the last sync at which the provider has to be asked before time may pass: the paid time runs
  * out, Pro ends, or a reminder is about to name a charge.
  */
 export function nextCheckpoint(account: Account, { syncedAt }: Bookkeeping): Date | null {
-  const { subscription, lapsedPro, allowance } = account;
+  const { subscription } = account;
+  if (!subscription) return null;
   const since = syncedAt ?? new Date(0);
-  // A visit can end Pro before the sweep comes. The Free allowance then starts at that moment.
-  const moments = subscription
-    ? [subscription.paidThrough, proUntil(subscription), ...remindersFor(account, since).map(({ dueAt }) => dueAt)]
-    : [lapsedPro && allowance.anchor];
-  const [first, ...others] = moments.filter((moment) => moment && moment > since);
+  const reminders = remindersFor(account, since).map(({ dueAt }) => dueAt);
+  const [first, ...others] = [subscription.paidThrough, proUntil(subscription), ...reminders].filter(
+    (at) => at > since,
+  );
   return first ? earliest(first, ...others) : null;
 }
 
@@ -51,7 +54,8 @@ export function nextCheckpoint(account: Account, { syncedAt }: Bookkeeping): Dat
 export function nextSync(account: Account, record: Bookkeeping, now: Date): Date | null {
   if (record.customerIds.length === 0) return null;
   if (!record.syncedAt) return now;
-  return earliest(addDays(record.syncedAt, ROUTINE_SYNC_DAYS), nextCheckpoint(account, record));
+  const days = account.onHold ? ON_HOLD_SYNC_DAYS : ROUTINE_SYNC_DAYS;
+  return earliest(addDays(record.syncedAt, days), nextCheckpoint(account, record));
 }
 
 /** When the sweep should next look. */

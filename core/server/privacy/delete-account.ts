@@ -18,6 +18,7 @@ import { addDays } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { noBilling, readBookkeeping } from '../accounts/bookkeeping.ts';
 import { prepareCarryOver } from '../accounts/carry-over.ts';
+import { completePayments } from '../billing/complete-payments.ts';
 import type { User } from '../caller.ts';
 import { pagesOf, removeAll } from '../pages.ts';
 import { countCall } from '../rate-limit.ts';
@@ -61,7 +62,10 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
   const record = await readBookkeeping(ports.store, uid);
   const { deletion } = record;
   if (!deletion) return;
-  await endBilling(ports, uid, record, deletion.requestedAt);
+  // A customer that a restored backup lacks would go on being billed.
+  const found = await completePayments(ports.payments).findCustomersOf(uid);
+  const customerIds = [...new Set([...record.customerIds, ...found])];
+  await endBilling(ports, uid, { ...record, customerIds }, deletion.requestedAt);
   await removeData(ports, uid, record);
   await ports.identity.remove(uid);
   await ports.store.transact((transaction) => {

@@ -1,12 +1,13 @@
-import { consents } from '#ports/collections.ts';
+import { bookkeeping, consents } from '#ports/collections.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
 import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { completePayments } from '../billing/complete-payments.ts';
-import { fetchProviderState } from '../billing/provider-state.ts';
+import { fetchProviderState, type ProviderState } from '../billing/provider-state.ts';
 import { createIfAbsent } from '../if-absent.ts';
 
 async function reviewBilling({ payments, store, clock }: ServerPorts, uid: string, record: Bookkeeping) {
@@ -24,6 +25,15 @@ async function refund({ payments, log }: ServerPorts, uid: string, refunds: Refu
   }
 }
 
+/** The block passes to the next account with this address, so it must count a dispute whose webhook has not come. */
+const recordLostDisputes = ({ store }: ServerPorts, uid: string, { payments, packs }: ProviderState) =>
+  store.transact(async (transaction) => {
+    const record = await transaction.get(bookkeeping, uid);
+    const lost = [...payments, ...packs].flatMap(lostDisputeIdsOf);
+    if (!record || lost.length === 0) return;
+    transaction.set(bookkeeping, uid, { ...record, lostDisputeIds: [...new Set([...record.lostDisputeIds, ...lost])] });
+  });
+
 /** Settles what a sync would have, since none can commit any more, and then deletes the provider's customers. */
 export async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date) {
   const { payments, store } = ports;
@@ -33,6 +43,7 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const { account, state, review } = await reviewBilling(ports, uid, record);
   await createIfAbsent(store, consents, state.consents);
+  await recordLostDisputes(ports, uid, state);
   const { granting, duplicateIds, endIds } = review;
   // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
   // after the request, and is then refunded anyway.

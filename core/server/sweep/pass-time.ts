@@ -12,7 +12,7 @@ import { prepareMail } from '../mail/queue-mail.ts';
 import { workThroughDue, type Tally } from '../work-through-due.ts';
 import { prepareSyncRequest } from './request-sync.ts';
 
-const RETRY_MS = 15 * MINUTE_MS;
+export const RETRY_MS = 15 * MINUTE_MS;
 
 /** Moves a failing document to the back of its queue, whatever state it is in. */
 export const postpone = ({ store, clock }: ServerPorts, { path }: { path: string }, uid: string) =>
@@ -52,10 +52,9 @@ const attendTo = (ports: ServerPorts, uid: string) =>
       return transaction.set(bookkeeping, uid, { ...record, dueAt: addDays(now, 1) });
     }
     const account = await requireAccount(transaction, uid);
-    const needsSync =
-      owesCorrection(record) || needsProvider(account, now) || hasCome(nextSync(account, record, now), now);
+    const syncComesFirst = needsProvider(account, now) || hasCome(nextCheckpoint(account, record), now);
+    const needsSync = syncComesFirst || owesCorrection(record) || hasCome(nextSync(account, record, now), now);
     const requestSync = needsSync ? await prepareSyncRequest(transaction, uid, now) : null;
-    const syncComesFirst = needsSync && hasCome(nextCheckpoint(account, record), now);
     if (!syncComesFirst) await storeElapsed(ports, transaction, account, now);
     requestSync?.();
     // The queue keeps a sync until it succeeds, so the next visit is planned as if it had.

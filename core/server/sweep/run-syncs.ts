@@ -1,10 +1,12 @@
 import { bookkeeping, syncQueue } from '#ports/collections.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { MINUTE_MS } from '../../domain/calendar.ts';
+import { addDays, addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { syncBilling } from '../billing/sync-billing.ts';
 import { finishDeletion } from '../privacy/delete-account.ts';
 import { workThroughDue, type Tally } from '../work-through-due.ts';
-import { passTime, postpone } from './pass-time.ts';
+import { passTime, postpone, RETRY_MS } from './pass-time.ts';
+
+const CENTURY_DAYS = 36_525;
 
 async function syncQueued(ports: ServerPorts, uid: string): Promise<void> {
   const { store } = ports;
@@ -18,11 +20,17 @@ async function syncQueued(ports: ServerPorts, uid: string): Promise<void> {
 }
 
 /** The sweep's work that waits for the provider: syncs, and deletions that are not finished. */
-export const runSyncs = (ports: ServerPorts): Promise<Tally> =>
-  workThroughDue(ports, { collection: syncQueue, until: ports.clock.billingNow(), budgetMs: 2 * MINUTE_MS }, (uid) =>
-    syncQueued(ports, uid).catch(async (error: unknown) => {
-      await postpone(ports, syncQueue, uid);
-      await passTime(ports, uid);
-      throw error;
-    }),
-  );
+export async function runSyncs(ports: ServerPorts): Promise<Tally> {
+  const now = ports.clock.billingNow();
+  const work = (queue: { from?: Date; until: Date; budgetMs: number }) =>
+    workThroughDue(ports, { collection: syncQueue, ...queue }, (uid) =>
+      syncQueued(ports, uid).catch(async (error: unknown) => {
+        await passTime(ports, uid).finally(() => postpone(ports, syncQueue, uid));
+        throw error;
+      }),
+    );
+  // No retry waits this long, so these were dated by a clock that was ahead, and may have ended Pro too soon.
+  const misdated = await work({ from: addMs(now, 2 * RETRY_MS), until: addDays(now, CENTURY_DAYS), budgetMs: 0 });
+  const due = await work({ until: now, budgetMs: 2 * MINUTE_MS });
+  return { done: misdated.done + due.done, failed: misdated.failed + due.failed };
+}

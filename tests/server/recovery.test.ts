@@ -1,0 +1,161 @@
+import { describe, expect, it } from 'vitest';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
+import { untyped } from '#ports/collections.ts';
+import { createWorld } from '#tests/support/world.ts';
+import { givenSubscriber, interceptor, openCheckout, outage, planOf, storedPlan, subscribe } from './steps.ts';
+
+async function sweepAfter(world, ms) {
+  world.clock.advance(ms);
+  world.sandbox.takeEvents();
+  return world.server.sweep();
+}
+
+/** Returns the function that restores it. Sign-ins and the provider are not part of a backup. */
+function backUp({ store }) {
+  const backup = store.dump();
+  return () =>
+    store.transact(async (transaction) => {
+      for (const path of Object.keys({ ...store.dump(), ...backup })) {
+        const [, collection, id] = /^(.*)\/(.*)$/.exec(path);
+        if (backup[path]) transaction.set(untyped(collection), id, backup[path]);
+        else transaction.remove(untyped(collection), id);
+      }
+    });
+}
+
+describe('a lost webhook', () => {
+  async function givenQuietSubscriber(wrap?) {
+    const ports = interceptor();
+    const given = await givenSubscriber({ wrap: (real) => wrap?.(ports.wrap(real)) ?? ports.wrap(real) }, 'pro-annual');
+    await sweepAfter(given.world, HOUR_MS);
+    ports.calls.length = 0;
+    return { ...given, ports, count: (name) => ports.calls.filter((call) => call === `payments.${name}`).length };
+  }
+
+  it('heals within the hour, and nobody is fetched on a day with no change', async () => {
+    const { world, user, subscriptionId, count } = await givenQuietSubscriber();
+    for (let sweeps = 0; sweeps < 48; sweeps++) await sweepAfter(world, 30 * MINUTE_MS);
+    expect([count('listChanges'), count('fetchBilling')]).toEqual([24, 0]);
+    world.sandbox.cancelInPortal(subscriptionId);
+    await sweepAfter(world, HOUR_MS);
+    expect(await storedPlan(world, user)).toMatchObject({ cancelAtPeriodEnd: true });
+  });
+
+  it('heals though a sync that fetched before the change committed after it', async () => {
+    const { world, user, subscriptionId, ports } = await givenQuietSubscriber();
+    ports.once('payments.fetchBilling', async (proceed) => {
+      const snapshot = await proceed();
+      world.sandbox.cancelInPortal(subscriptionId);
+      world.clock.advance(MINUTE_MS);
+      return { ...snapshot, asOf: world.clock.now() };
+    });
+    await user.call('syncUserBilling');
+    await sweepAfter(world, HOUR_MS);
+    expect(await storedPlan(world, user)).toMatchObject({ cancelAtPeriodEnd: true });
+  });
+
+  it('costs no fetch if the account has been synced since', async () => {
+    const { world, user, subscriptionId, count } = await givenQuietSubscriber();
+    world.sandbox.cancelInPortal(subscriptionId);
+    world.clock.advance(30 * MINUTE_MS);
+    await user.call('syncUserBilling');
+    await sweepAfter(world, HOUR_MS);
+    expect(count('fetchBilling')).toBe(1);
+  });
+
+  it.each(['payments.listChanges', 'payments.fetchBilling'])('heals after %s has failed', async (call) => {
+    const { world, user, subscriptionId, ports } = await givenQuietSubscriber();
+    world.sandbox.cancelInPortal(subscriptionId);
+    ports.once(call, outage);
+    expect(await sweepAfter(world, HOUR_MS)).toMatchObject({ failures: 1 });
+    await sweepAfter(world, 15 * MINUTE_MS);
+    expect(await storedPlan(world, user)).toMatchObject({ cancelAtPeriodEnd: true });
+  });
+
+  it('heals when the provider has forgotten the event', async () => {
+    const { world, user, subscriptionId } = await givenQuietSubscriber();
+    world.sandbox.cancelInPortal(subscriptionId);
+    await sweepAfter(world, 40 * DAY_MS);
+    expect(await storedPlan(world, user)).toMatchObject({ cancelAtPeriodEnd: true });
+  });
+
+  it('heals by one sync a day with an adapter that cannot list changes', async () => {
+    const withoutFeed = (ports) => ({
+      payments: new Proxy(ports.payments, { get: (port, name) => (name === 'listChanges' ? undefined : port[name]) }),
+    });
+    const { world, user, subscriptionId, count } = await givenQuietSubscriber(withoutFeed);
+    world.sandbox.cancelInPortal(subscriptionId);
+    for (let hour = 0; hour < 48; hour++) await sweepAfter(world, HOUR_MS);
+    expect(count('fetchBilling')).toBe(2);
+    expect(await storedPlan(world, user)).toMatchObject({ cancelAtPeriodEnd: true });
+  });
+});
+
+it('gives back Pro that a visit ended while our clock was ahead', async () => {
+  let aheadMs = 0;
+  const wrap = ({ clock }) => ({ clock: { ...clock, billingNow: () => new Date(clock.now().getTime() + aheadMs) } });
+  const { world, user } = await givenSubscriber({ wrap });
+  await sweepAfter(world, HOUR_MS);
+  aheadMs = 39 * DAY_MS;
+  expect(await planOf(user)).toMatchObject({ planId: 'free' });
+  aheadMs = 0;
+  await sweepAfter(world, 5 * MINUTE_MS);
+  expect(await planOf(user)).toMatchObject({ planId: 'pro' });
+});
+
+describe('a first purchase that a restored backup lacks', () => {
+  async function givenRestore({ signedUpBefore = true } = {}) {
+    const world = createWorld();
+    const user = world.newUser();
+    if (signedUpBefore) await planOf(user);
+    await world.server.sweep();
+    const restore = backUp(world);
+    const ids = await subscribe(world, user, 'pro-annual');
+    world.clock.advance(10 * MINUTE_MS);
+    await restore();
+    return { world, user, ...ids };
+  }
+
+  it('is named by the audit, and found by a resync', async () => {
+    const { world, user, customerId } = await givenRestore();
+    const { admin } = world.server;
+    expect((await admin.audit()).mismatches).toEqual([{ uid: user.uid, problem: expect.stringContaining(customerId) }]);
+    expect(await admin.resyncUser(user.email)).toMatchObject({ planId: 'pro', stripeCustomerId: customerId });
+    expect((await admin.audit()).mismatches).toEqual([]);
+  });
+
+  it.each([true, false])('is found by the sweep (the backup has the account: %s)', async (signedUpBefore) => {
+    const { world, user } = await givenRestore({ signedUpBefore });
+    await sweepAfter(world, HOUR_MS);
+    expect(await storedPlan(world, user)).toMatchObject({ planId: 'pro', credits: { totalAvailable: 250 } });
+  });
+
+  it('is found by the next webhook', async () => {
+    const { world, user, subscriptionId } = await givenRestore();
+    world.sandbox.cancelInPortal(subscriptionId);
+    await world.deliverWebhooks();
+    expect(await storedPlan(world, user)).toMatchObject({ planId: 'pro' });
+  });
+
+  it('is not sold a second time', async () => {
+    const { world, user } = await givenRestore();
+    await expect(openCheckout(user)).rejects.toThrow('You already have a Pro subscription.');
+    expect(world.sandbox.customers()).toHaveLength(1);
+    expect(await planOf(user)).toMatchObject({ planId: 'pro' });
+  });
+
+  it('is no longer billed once the account is deleted', async () => {
+    const { world, user } = await givenRestore();
+    await user.call('deleteUserAccount', { confirm: true });
+    expect(world.sandbox.customers()).toMatchObject([{ deleted: true }]);
+  });
+
+  it('brings back no account whose user is gone', async () => {
+    const { world, user, subscriptionId } = await givenRestore({ signedUpBefore: false });
+    await world.ports.identity.remove(user.uid);
+    world.sandbox.cancelInPortal(subscriptionId);
+    await world.deliverWebhooks();
+    await sweepAfter(world, HOUR_MS);
+    expect(JSON.stringify(world.store.dump())).not.toContain(user.uid);
+  });
+});
