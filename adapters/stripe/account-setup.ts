@@ -1,8 +1,8 @@
 import Stripe from 'stripe';
 import type { Offer } from '#ports/server/payments.ts';
-import { findPortalConfiguration, PORTAL_METADATA } from './customers.ts';
-import { everyPage, idOf, PAGE } from './objects.ts';
-import { findPrice } from './prices.ts';
+import { findPortalConfiguration, PORTAL_METADATA } from './portal.ts';
+import { everyPage, PAGE } from './objects.ts';
+import { amountKeyOf, createPrice, findOfferedPrice, isPlainKeyTaken, productIdOf } from './prices.ts';
 import { WEBHOOK_EVENTS } from './webhooks.ts';
 
 /** One thing that the Stripe account must have. */
@@ -10,7 +10,8 @@ export type Finding = { subject: string } & (
   { problem: null } | { problem: string; repair: () => Promise<unknown> } | { problem: string; manualFix: string }
 );
 
-const INTERVALS = { monthly: 'month', annual: 'year' } as const;
+/** Software as a service that is also downloaded, and AI as a service, both for personal use. */
+const taxCodeOf = (offer: Offer) => (offer.cycle ? 'txcd_10103100' : 'txcd_10105003');
 
 /** Plans are switched on our own pages, where the renewal terms are agreed to. */
 const PORTAL_FEATURES = {
@@ -20,39 +21,31 @@ const PORTAL_FEATURES = {
   subscription_update: { enabled: false },
 } as const;
 
-const productIdOf = (offer: Offer) => (offer.cycle ? 'cold-open-pro' : 'cold-open-credit-pack');
-
-async function inspectProduct(stripe: Stripe, id: string, name: string): Promise<Finding> {
+async function inspectProduct(stripe: Stripe, offer: Offer, tax: boolean): Promise<Finding> {
+  const id = productIdOf(offer);
+  const name = offer.productName;
   const subject = `Product ${name}`;
   const [product] = (await stripe.products.list({ ids: [id] })).data;
-  if (!product) return { subject, problem: 'is missing', repair: () => stripe.products.create({ id, name }) };
-  if (product.active && product.name === name) return { subject, problem: null };
-  const problem = product.active ? `is named ${product.name}` : 'is archived';
-  return { subject, problem, repair: () => stripe.products.update(id, { name, active: true }) };
+  // A code that the operator has chosen stays.
+  const wanted = { name, tax_code: tax && !product?.tax_code ? taxCodeOf(offer) : undefined };
+  if (!product) return { subject, problem: 'is missing', repair: () => stripe.products.create({ id, ...wanted }) };
+  const repair = () => stripe.products.update(id, { ...wanted, active: true });
+  if (!product.active) return { subject, problem: 'is archived', repair };
+  if (product.name !== name) return { subject, problem: `is named ${product.name}`, repair };
+  return wanted.tax_code ? { subject, problem: 'has no tax code', repair } : { subject, problem: null };
 }
 
-async function inspectPrice(stripe: Stripe, offer: Offer): Promise<Finding> {
+async function inspectPrice(stripe: Stripe, offer: Offer, tax: boolean): Promise<Finding> {
   const subject = `Price ${offer.lookupKey}`;
-  const interval = offer.cycle ? INTERVALS[offer.cycle] : undefined;
-  const price = await findPrice(stripe, offer.lookupKey);
-  const matches =
-    price?.unit_amount === offer.amountCents &&
-    price.currency === offer.currency &&
-    price.recurring?.interval === interval &&
-    (price.recurring?.interval_count ?? 1) === 1 &&
-    idOf(price.product) === productIdOf(offer);
-  if (matches) return { subject, problem: null };
-  // A price cannot be edited. The key moves to a new one, and present subscribers keep the old.
-  const repair = () =>
-    stripe.prices.create({
-      product: productIdOf(offer),
-      unit_amount: offer.amountCents,
-      currency: offer.currency,
-      recurring: interval && { interval },
-      lookup_key: offer.lookupKey,
-      transfer_lookup_key: true,
-    });
-  return { subject, problem: price ? 'differs from the plan table' : 'is missing', repair };
+  const price = await findOfferedPrice(stripe, offer);
+  if (!price) {
+    const isKeyTaken = await isPlainKeyTaken(stripe, offer.lookupKey);
+    const repair = () => createPrice(stripe, offer, isKeyTaken ? amountKeyOf(offer) : offer.lookupKey);
+    return { subject, problem: isKeyTaken ? 'differs from the plan table' : 'is missing', repair };
+  }
+  if (!tax || price.tax_behavior === 'exclusive') return { subject, problem: null };
+  const repair = () => stripe.prices.update(price.id, { tax_behavior: 'exclusive' });
+  return { subject, problem: 'does not say that tax is added', repair };
 }
 
 async function inspectPortal(stripe: Stripe): Promise<Finding> {
@@ -74,13 +67,36 @@ async function inspectPortal(stripe: Stripe): Promise<Finding> {
 }
 
 /** Products come before their prices, so the repairs can run in this order. */
-export function inspectCatalogue(stripe: Stripe, catalogue: Offer[]): Promise<Finding[]> {
-  const products = new Map(catalogue.map((offer) => [productIdOf(offer), offer.productName]));
+export function inspectCatalogue(stripe: Stripe, catalogue: Offer[], tax = false): Promise<Finding[]> {
+  const products = new Map(catalogue.map((offer) => [productIdOf(offer), offer]));
   return Promise.all([
-    ...[...products].map(([id, name]) => inspectProduct(stripe, id, name)),
-    ...catalogue.map((offer) => inspectPrice(stripe, offer)),
+    ...[...products.values()].map((offer) => inspectProduct(stripe, offer, tax)),
+    ...catalogue.map((offer) => inspectPrice(stripe, offer, tax)),
     inspectPortal(stripe),
   ]);
+}
+
+/** Where the operator is based and has to collect tax are legal facts, which only they can enter. */
+export async function inspectTax(stripe: Stripe): Promise<Finding> {
+  const subject = 'Stripe Tax';
+  if ((await stripe.tax.settings.retrieve()).status !== 'active') {
+    const manualFix = 'Enter your head office’s address at dashboard.stripe.com/settings/tax.';
+    return { subject, problem: 'is not active', manualFix };
+  }
+  const { data } = await stripe.tax.registrations.list({ status: 'active', limit: 1 });
+  if (data.length > 0) return { subject, problem: null };
+  const manualFix = 'Add each place where you are registered at dashboard.stripe.com/tax/registrations.';
+  return { subject, problem: 'has no registration, so it adds no tax anywhere', manualFix };
+}
+
+/** The embedded checkout shows Apple Pay, Google Pay and Link on a registered domain only. */
+export async function inspectWallets(stripe: Stripe, host: string): Promise<Finding> {
+  const subject = `Wallet domain ${host}`;
+  const domains = stripe.paymentMethodDomains;
+  const [domain] = (await domains.list({ domain_name: host })).data;
+  if (!domain) return { subject, problem: 'is not registered', repair: () => domains.create({ domain_name: host }) };
+  if (domain.enabled) return { subject, problem: null };
+  return { subject, problem: 'is disabled', repair: () => domains.update(domain.id, { enabled: true }) };
 }
 
 function inspectEndpoint(stripe: Stripe, subject: string, endpoint: Stripe.WebhookEndpoint): Finding {

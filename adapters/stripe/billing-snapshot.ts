@@ -1,22 +1,25 @@
 import type Stripe from 'stripe';
-import type { BillingSnapshot, PaidPack, ProviderSubscription } from '#ports/server/payments.ts';
+import type { BillingSnapshot, ProviderSubscription } from '#ports/server/payments.ts';
 import { isFromCheckout, isPackCheckout } from './checkouts.ts';
-import { emptyIfDeleted, isDeleted } from './deleted-customers.ts';
-import { findPaidThrough, successfulCharge } from './invoices.ts';
-import { cycleOf, everyPage, expanded, idOf, itemOf, PAGE, toDate } from './objects.ts';
-import { cancellationTime, statusOf } from './subscriptions.ts';
+import { emptyIfDeleted } from './deleted-customers.ts';
+import { holdOf, odditiesOf, presentInvoiceOf } from './departures.ts';
+import { isBeingEnded } from './endings.ts';
+import { fetchInvoices, subscriptionIdOf } from './invoices.ts';
+import { nextChargeOf } from './next-charge.ts';
+import { cycleOf, dateOrNull, everyPage, expanded, idOrNull, itemOf, PAGE, timeOf, toDate } from './objects.ts';
+import { findOpenRenewal } from './open-renewals.ts';
+import { paidPeriodsOf } from './paid-periods.ts';
+import { describePack, describePayment, isCollected } from './payments.ts';
+import { fetchNextPhase } from './schedules.ts';
+import { cancellationTime, statusOf, SUBSCRIPTION_PARTS } from './subscriptions.ts';
 
 const CHECKOUT_LAG_MS = 10 * 60_000;
 
-const dateOrNull = (seconds: number | null) => (seconds === null ? null : toDate(seconds));
-
-/** A schedule stays attached after its switch, so only a phase that is still to come counts. */
-async function findNextCycle(stripe: Stripe, subscription: Stripe.Subscription) {
-  const item = itemOf(subscription);
-  const phase = expanded(subscription.schedule)?.phases.find((each) => each.start_date >= item.current_period_end);
-  const price = phase?.items[0]?.price;
-  const cycle = price ? cycleOf(await stripe.prices.retrieve(idOf(price))) : null;
-  return cycle === cycleOf(item.price) ? null : cycle;
+interface CustomerRecords {
+  asOf: Date;
+  sessions: Stripe.Checkout.Session[];
+  invoices: Stripe.Invoice[];
+  charges: Stripe.Charge[];
 }
 
 function describeCheckout(session: Stripe.Checkout.Session, paidAt: Date): ProviderSubscription['checkout'] {
@@ -30,71 +33,94 @@ function describeCheckout(session: Stripe.Checkout.Session, paidAt: Date): Provi
  * Stripe activates a subscription a moment before it completes the checkout. Credits granted in between would have no
  * receipt, so the subscription counts as unpaid until then. The checkout's own webhook follows.
  */
-const isAheadOfCheckout = (subscription: Stripe.Subscription) =>
+const isAheadOfCheckout = (subscription: Stripe.Subscription, asOf: Date) =>
   isFromCheckout(subscription) &&
   subscription.status === 'active' &&
-  Date.now() - toDate(subscription.created).getTime() < CHECKOUT_LAG_MS;
+  asOf.getTime() - toDate(subscription.created).getTime() < CHECKOUT_LAG_MS;
+
+/** What only a running subscription has. */
+async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription, invoices: Stripe.Invoice[]) {
+  const next = await fetchNextPhase(stripe, subscription);
+  const nextPrice = next?.items[0]?.price;
+  const present = presentInvoiceOf(subscription, invoices);
+  const cancelAt = dateOrNull(cancellationTime(subscription));
+  // Voiding its invoice makes a subscription active again. If we did that, the ending has still to be finished.
+  const isHalfEnded = present?.status === 'void' && isBeingEnded(present);
+  return {
+    status: isHalfEnded ? 'past_due' : statusOf(subscription),
+    nextCycle: nextPrice && cycleOf(nextPrice) !== cycleOf(itemOf(subscription).price) ? cycleOf(nextPrice) : null,
+    cancelAt,
+    cancelRequestedAt: cancelAt && dateOrNull(subscription.canceled_at),
+    nextCharge: await nextChargeOf(stripe, { subscription, invoices }, next),
+    openRenewal: await findOpenRenewal(stripe, subscription, invoices),
+    hold: holdOf(subscription, present),
+    oddities: odditiesOf(subscription, next),
+  };
+}
+
+const NO_OUTLOOK = { nextCycle: null, cancelAt: null, cancelRequestedAt: null, nextCharge: null, openRenewal: null, hold: null };
 
 async function describeSubscription(
   stripe: Stripe,
   subscription: Stripe.Subscription,
-  sessions: Stripe.Checkout.Session[],
+  records: CustomerRecords,
 ): Promise<ProviderSubscription> {
   const { price, current_period_start: periodStart, current_period_end: periodEnd } = itemOf(subscription);
-  const session = sessions.find((each) => each.subscription && idOf(each.subscription) === subscription.id);
-  const status = !session && isAheadOfCheckout(subscription) ? 'incomplete' : statusOf(subscription);
-  const hasEnded = status === 'ended';
-  const isRunning = !hasEnded && status !== 'incomplete';
+  const invoices = records.invoices.filter((invoice) => subscriptionIdOf(invoice) === subscription.id);
+  const session = records.sessions.find((each) => idOrNull(each.subscription) === subscription.id);
+  const status = !session && isAheadOfCheckout(subscription, records.asOf) ? 'incomplete' : statusOf(subscription);
+  const isRunning = status === 'active' || status === 'past_due';
+  const paidPeriods = status === 'incomplete' ? [] : paidPeriodsOf(subscription, invoices, records.charges);
   const startedAt = toDate(subscription.start_date);
   return {
     id: subscription.id,
-    status,
     cycle: cycleOf(price),
-    nextCycle: hasEnded ? null : await findNextCycle(stripe, subscription),
     amountCents: price.unit_amount ?? 0,
     currency: price.currency,
     startedAt,
+    endedAt: dateOrNull(subscription.ended_at),
     periodStart: toDate(periodStart),
     periodEnd: toDate(periodEnd),
-    paidThrough: isRunning ? dateOrNull(await findPaidThrough(stripe, subscription.id)) : null,
-    cancelAt: hasEnded ? null : dateOrNull(cancellationTime(subscription)),
+    paidPeriods,
+    paidThrough: paidPeriods.at(-1)?.end ?? null,
     checkout: session ? describeCheckout(session, startedAt) : null,
+    ...(isRunning ? await describeOutlook(stripe, subscription, invoices) : { ...NO_OUTLOOK, status, oddities: [] }),
   };
 }
 
-function describeDispute({ id, amount, status }: Stripe.Dispute): PaidPack['disputes'] {
-  // A warning is a bank's question, and no money has moved.
-  if (status.startsWith('warning_')) return [];
-  if (status === 'won' || status === 'prevented') return [{ id, amountCents: amount, status: 'won' }];
-  return [{ id, amountCents: amount, status: status === 'lost' ? 'lost' : 'open' }];
+/** One request, which brings the customer along. Without a subscription it takes a second, and no invoices are needed. */
+async function fetchSubscriber(stripe: Stripe, id: string) {
+  const expand = SUBSCRIPTION_PARTS.map((part) => `data.${part}`);
+  const list = stripe.subscriptions.list({ customer: id, status: 'all', expand, ...PAGE });
+  const subscriptions = (await emptyIfDeleted(stripe, id, everyPage(list))).toReversed();
+  const owner = expanded(subscriptions[0]?.customer);
+  if (owner) return { customer: owner, subscriptions, asOf: timeOf(await list) };
+  const customer = await stripe.customers.retrieve(id);
+  return { customer, subscriptions, asOf: timeOf(customer) };
 }
 
-async function describePack(stripe: Stripe, session: Stripe.Checkout.Session): Promise<PaidPack[]> {
-  const charge = session.payment_status === 'paid' ? successfulCharge(session.payment_intent) : null;
-  if (!charge) return [];
-  const disputes = charge.disputed ? await everyPage(stripe.disputes.list({ charge: charge.id, ...PAGE })) : [];
-  return [
-    {
-      sessionId: session.id,
-      amountCents: charge.amount,
-      refundedCents: charge.amount_refunded,
-      disputes: disputes.toReversed().flatMap(describeDispute),
-    },
-  ];
-}
-
-export async function fetchBilling(stripe: Stripe, customer: string): Promise<BillingSnapshot> {
+export async function fetchBilling(stripe: Stripe, id: string): Promise<BillingSnapshot> {
   const oldestFirst = async <Item>(list: Stripe.ApiListPromise<Item>) =>
-    (await emptyIfDeleted(stripe, customer, everyPage(list))).toReversed();
-  const expand = ['data.payment_intent.latest_charge'];
-  const [customerDeleted, subscriptions, sessions] = await Promise.all([
-    isDeleted(stripe, customer),
-    oldestFirst(stripe.subscriptions.list({ customer, status: 'all', expand: ['data.schedule'], ...PAGE })),
-    oldestFirst(stripe.checkout.sessions.list({ customer, status: 'complete', expand, ...PAGE })),
+    (await emptyIfDeleted(stripe, id, everyPage(list))).toReversed();
+  const { customer, subscriptions, asOf } = await fetchSubscriber(stripe, id);
+  const [sessions, invoices] = await Promise.all([
+    oldestFirst(stripe.checkout.sessions.list({ customer: id, status: 'complete', ...PAGE })),
+    subscriptions.length > 0 ? emptyIfDeleted(stripe, id, fetchInvoices(stripe, { customer: id })) : [],
   ]);
-  const [described, packs] = await Promise.all([
-    Promise.all(subscriptions.map((subscription) => describeSubscription(stripe, subscription, sessions))),
-    Promise.all(sessions.filter(isPackCheckout).map((session) => describePack(stripe, session))),
+  // Read last, so that whatever was seen as paid has its charge.
+  const charges = (await oldestFirst(stripe.charges.list({ customer: id, ...PAGE }))).filter(isCollected);
+  const packSessions = sessions.filter(isPackCheckout);
+  const [described, payments] = await Promise.all([
+    Promise.all(subscriptions.map((each) => describeSubscription(stripe, each, { asOf, sessions, invoices, charges }))),
+    Promise.all(charges.map((charge) => describePayment(stripe, charge, { invoices, packSessions }))),
   ]);
-  return { customerDeleted, subscriptions: described, packs: packs.flat() };
+  return {
+    customerDeleted: customer.deleted === true,
+    subscriptions: described,
+    packs: packSessions.flatMap((session) => describePack(session, payments)),
+    payments,
+    asOf,
+    // Stripe's balance is what the customer owes.
+    creditBalanceCents: customer.deleted ? 0 : 0 - customer.balance,
+  };
 }

@@ -1,22 +1,48 @@
 import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
-import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
+import type { Offer, PaymentsPort, SaleTerms } from '#ports/server/payments.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
-import { unlessAlready } from './errors.ts';
+import { isStripeError, unlessAlready } from './errors.ts';
 import { everyPage, PAGE } from './objects.ts';
 import { priceIdFor } from './prices.ts';
 
 type SubscriptionOrder = Parameters<PaymentsPort['openSubscriptionCheckout']>[0];
+type SessionParams = Stripe.Checkout.SessionCreateParams;
 type PackOrder = Parameters<PaymentsPort['openPackCheckout']>[0];
 
-const saleOf = async (stripe: Stripe, lookupKey: Offer['lookupKey']): Promise<Stripe.Checkout.SessionCreateParams> => ({
-  line_items: [{ price: await priceIdFor(stripe, lookupKey), quantity: 1 }],
-  metadata: { offer: lookupKey },
-  allowed_payment_method_types: ['card'],
-  // New accounts can have both on. One makes Stripe the seller and forbids custom text, the other changes the price.
-  managed_payments: { enabled: false },
-  adaptive_pricing: { enabled: false },
+/** Tax needs an address, and a tax id needs a name. Stripe saves neither on a customer unless told to. */
+const taxTerms = (customerId: string | undefined): SessionParams => ({
+  automatic_tax: { enabled: true },
+  billing_address_collection: 'required',
+  tax_id_collection: { enabled: true },
+  customer_update: customerId ? { address: 'auto', name: 'auto' } : undefined,
 });
+
+async function openSale(
+  stripe: Stripe,
+  lookupKey: Offer['lookupKey'],
+  { customerId, offer, promotionId, tax }: SaleTerms & { customerId?: string },
+  form: SessionParams,
+): Promise<Stripe.Checkout.Session> {
+  const price = await priceIdFor(stripe, lookupKey, offer);
+  try {
+    return await stripe.checkout.sessions.create({
+      ...form,
+      customer: customerId,
+      line_items: [{ price, quantity: 1 }],
+      metadata: { offer: lookupKey },
+      allowed_payment_method_types: ['card'],
+      // New accounts can have both on. One makes Stripe the seller and forbids custom text, the other changes the price.
+      managed_payments: { enabled: false },
+      adaptive_pricing: { enabled: false },
+      ...(promotionId ? { discounts: [{ promotion_code: promotionId }] } : { allow_promotion_codes: true }),
+      ...(tax && taxTerms(customerId)),
+    });
+  } catch (error) {
+    const isAboutCode = isStripeError(error) && error.param?.startsWith('discounts');
+    throw isAboutCode ? new AppError('invalid-argument', 'This code cannot be used for this purchase.') : error;
+  }
+}
 
 export const isPackCheckout = (session: Stripe.Checkout.Session): boolean =>
   session.mode === 'payment' && session.metadata?.offer === 'credit-pack';
@@ -31,9 +57,7 @@ export async function openSubscriptionCheckout(
   stripe: Stripe,
   order: Omit<SubscriptionOrder, 'customerId'> & { customerId?: string },
 ): Promise<{ sessionId: string; clientSecret: string }> {
-  const session = await stripe.checkout.sessions.create({
-    ...(await saleOf(stripe, order.pricingId)),
-    customer: order.customerId,
+  const session = await openSale(stripe, order.pricingId, order, {
     mode: 'subscription',
     ui_mode: 'embedded_page',
     return_url: order.returnUrl,
@@ -48,13 +72,12 @@ export async function openSubscriptionCheckout(
 }
 
 export async function openPackCheckout(stripe: Stripe, order: PackOrder): Promise<{ sessionId: string; url: string }> {
-  const session = await stripe.checkout.sessions.create({
-    ...(await saleOf(stripe, 'credit-pack')),
-    customer: order.customerId,
+  const session = await openSale(stripe, 'credit-pack', order, {
     mode: 'payment',
     ui_mode: 'hosted_page',
     success_url: order.successUrl,
     cancel_url: order.cancelUrl,
+    invoice_creation: { enabled: true },
   });
   if (!session.url) throw unusable();
   return { sessionId: session.id, url: session.url };

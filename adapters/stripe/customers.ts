@@ -1,17 +1,15 @@
-import Stripe from 'stripe';
+import type Stripe from 'stripe';
 import type { PaymentsPort } from '#ports/server/payments.ts';
+import type { ProviderCustomer } from '#ports/server/provider-records.ts';
 import { expireCheckout, listOpenCheckouts } from './checkouts.ts';
 import { isDeleted } from './deleted-customers.ts';
-import { unlessAlready } from './errors.ts';
-import { everyPage, PAGE } from './objects.ts';
+import { isMissing, isStripeError, unlessAlready } from './errors.ts';
+import { PAGE } from './objects.ts';
 
 const MAX_SPOILT_KEYS = 5;
 
-/** Marks the portal configuration that is ours. One made through the API never becomes the default. */
-export const PORTAL_METADATA = { app: 'cold-open' };
-
 const isReplayedFailure = (error: unknown) =>
-  error instanceof Stripe.errors.StripeAPIError && error.headers?.['idempotent-replayed'] === 'true';
+  isStripeError(error) && error.type === 'StripeAPIError' && error.headers?.['idempotent-replayed'] === 'true';
 
 /** A key that once met a 500 replays it for a day, so racing callers all step on to the same next key. */
 async function createOnce(stripe: Stripe, uid: string, key: string, spoiltKeys = 0): Promise<string> {
@@ -40,13 +38,30 @@ export async function deleteCustomer(stripe: Stripe, customerId: string): Promis
   await unlessAlready(stripe.customers.del(customerId), () => isDeleted(stripe, customerId));
 }
 
-export async function findPortalConfiguration(stripe: Stripe): Promise<Stripe.BillingPortal.Configuration | undefined> {
-  const configurations = await everyPage(stripe.billingPortal.configurations.list({ active: true, ...PAGE }));
-  return configurations.find((each) => each.metadata?.app === PORTAL_METADATA.app);
+const describeCustomer = ({ id, metadata, email }: Stripe.Customer): ProviderCustomer => ({
+  id,
+  uid: metadata.uid ?? null,
+  email,
+});
+
+export async function findCustomer(stripe: Stripe, customerId: string): Promise<ProviderCustomer | null> {
+  try {
+    const customer = await stripe.customers.retrieve(customerId);
+    return customer.deleted ? null : describeCustomer(customer);
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
 }
 
-export async function openPortal(stripe: Stripe, customer: string, returnUrl: string): Promise<string> {
-  const configuration = (await findPortalConfiguration(stripe))?.id;
-  const session = await stripe.billingPortal.sessions.create({ customer, configuration, return_url: returnUrl });
-  return session.url;
+export async function findCustomersOf(stripe: Stripe, uid: string): Promise<string[]> {
+  const { data } = await stripe.customers.search({ query: `metadata["uid"]:${JSON.stringify(uid)}`, ...PAGE });
+  // A search ignores case, and a uid does not.
+  const own = data.filter((customer) => customer.metadata.uid === uid);
+  return own.toReversed().toSorted((a, b) => a.created - b.created).map((customer) => customer.id);
+}
+
+export async function listCustomers(stripe: Stripe, after: string | null): Promise<ProviderCustomer[]> {
+  const { data } = await stripe.customers.list({ starting_after: after ?? undefined, ...PAGE });
+  return data.map(describeCustomer);
 }

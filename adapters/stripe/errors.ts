@@ -1,11 +1,19 @@
-import Stripe from 'stripe';
+import type Stripe from 'stripe';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { LogPort } from '#ports/log.ts';
 
-const { StripeError, StripeInvalidRequestError } = Stripe.errors;
+/** Told by its shape, since importing the class would load the SDK. */
+export const isStripeError = (error: unknown): error is Stripe.errors.StripeError =>
+  error instanceof Error && 'rawType' in error;
+
+export const isRefusal = (error: unknown): boolean => isStripeError(error) && error.type === 'StripeInvalidRequestError';
+
+export const isDecline = (error: unknown): boolean => isStripeError(error) && error.statusCode === 402;
+
+export const declined = (): AppError => new AppError('permission-denied', 'Your card was declined.');
 
 export const hasStripeCode = (error: unknown, ...codes: string[]): boolean =>
-  error instanceof StripeError && codes.includes(error.code ?? '');
+  isStripeError(error) && codes.includes(error.code ?? '');
 
 export const isMissing = (error: unknown): boolean => hasStripeCode(error, 'resource_missing');
 
@@ -17,14 +25,14 @@ export async function unlessAlready(action: Promise<unknown>, isSettled: () => P
   try {
     await action;
   } catch (error) {
-    if (!(error instanceof StripeInvalidRequestError && (await isSettled()))) throw error;
+    if (!(isRefusal(error) && (await isSettled()))) throw error;
   }
 }
 
 /** The port's error for one of Stripe's. What the user is not told goes to the log. */
 export function toAppError(error: unknown, log: LogPort): unknown {
-  if (!(error instanceof StripeError)) return error;
-  if (error.statusCode === 402) return new AppError('permission-denied', 'Your card was declined.');
+  if (!isStripeError(error)) return error;
+  if (isDecline(error)) return declined();
   log.error('A call to Stripe failed', {
     type: error.type,
     code: error.code ?? null,
@@ -35,7 +43,7 @@ export function toAppError(error: unknown, log: LogPort): unknown {
   if (error.statusCode === 401 || error.statusCode === 403) {
     return new AppError('internal', 'Payments are not set up correctly.');
   }
-  if (error instanceof StripeInvalidRequestError) {
+  if (isRefusal(error)) {
     return new AppError('invalid-argument', 'The payment provider refused the request.');
   }
   return new AppError('unavailable', 'The payment provider cannot be reached. Please try again.');

@@ -1,7 +1,8 @@
 import type Stripe from 'stripe';
 import type { Invoice } from '#ports/callables.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
-import { everyPage, expanded, idOf, PAGE } from './objects.ts';
+import { unlessAlready } from './errors.ts';
+import { everyPage, expanded, idOf, idOrNull, PAGE } from './objects.ts';
 
 async function newestIssued(stripe: Stripe, customer: string, limit: number): Promise<Stripe.Invoice[]> {
   const invoices: Stripe.Invoice[] = [];
@@ -22,17 +23,39 @@ export async function listInvoices(stripe: Stripe, customerId: string, limit: nu
     currency: invoice.currency,
     status: invoice.status ?? 'unknown',
     invoicePdfUrl: invoice.invoice_pdf ?? null,
+    amountDue: invoice.status === 'open' ? invoice.amount_remaining : 0,
+    payUrl: invoice.status === 'open' ? (invoice.hosted_invoice_url ?? null) : null,
   }));
 }
 
-/** In seconds. The lines say what was paid for: an invoice's own `period_end` looks back at the period before. */
-export async function findPaidThrough(stripe: Stripe, subscription: string): Promise<number | null> {
-  const { data } = await stripe.invoices.list({ subscription, status: 'paid', limit: 1 });
-  const ends = data.flatMap((invoice) => invoice.lines.data.map((line) => line.period.end));
-  return ends.length > 0 ? Math.max(...ends) : null;
+export const subscriptionIdOf = (invoice: Stripe.Invoice): string | null =>
+  idOrNull(invoice.parent?.subscription_details?.subscription);
+
+/** Oldest first, each with its payments. */
+export async function fetchInvoices(
+  stripe: Stripe,
+  owner: { customer: string } | { subscription: string },
+): Promise<Stripe.Invoice[]> {
+  return (await everyPage(stripe.invoices.list({ ...owner, expand: ['data.payments'], ...PAGE }))).toReversed();
 }
 
-export function successfulCharge(intent: string | Stripe.PaymentIntent | null | undefined): Stripe.Charge | null {
+export const intentIdsOf = (invoice: Stripe.Invoice): string[] =>
+  (invoice.payments?.data ?? []).flatMap(({ payment }) => idOrNull(payment.payment_intent) ?? []);
+
+/** The payment that Stripe itself tries to collect. */
+export async function fetchAttempt(stripe: Stripe, invoice: Stripe.Invoice): Promise<Stripe.PaymentIntent | null> {
+  const id = idOrNull(invoice.payments?.data.find((each) => each.is_default)?.payment.payment_intent);
+  return id ? stripe.paymentIntents.retrieve(id) : null;
+}
+
+/** With the cardholder away, a bank's wish for 3D Secure can also come as a decline. */
+export const needsConfirmation = (attempt: Stripe.PaymentIntent | null): boolean =>
+  attempt?.status === 'requires_action' || attempt?.last_payment_error?.code === 'authentication_required';
+
+export const voidInvoice = (stripe: Stripe, id: string): Promise<void> =>
+  unlessAlready(stripe.invoices.voidInvoice(id), async () => (await stripe.invoices.retrieve(id)).status !== 'open');
+
+function successfulCharge(intent: string | Stripe.PaymentIntent | null | undefined): Stripe.Charge | null {
   const charge = expanded(expanded(intent)?.latest_charge);
   return charge?.status === 'succeeded' ? charge : null;
 }
@@ -45,7 +68,7 @@ export async function chargesOfInvoice(stripe: Stripe, invoice: string): Promise
 
 export async function findReceiptUrl(stripe: Stripe, sessionId: string): Promise<string | null> {
   const session = await stripe.checkout.sessions.retrieve(sessionId, { expand: ['payment_intent.latest_charge'] });
-  const [charge] = session.invoice
+  const [charge] = session.invoice && !session.payment_intent
     ? await chargesOfInvoice(stripe, idOf(session.invoice))
     : [successfulCharge(session.payment_intent)];
   return charge?.receipt_url ?? null;

@@ -1,32 +1,76 @@
+import type Stripe from 'stripe';
 import type { LogPort } from '#ports/log.ts';
-import type { PaymentsPort } from '#ports/server/payments.ts';
-import type { StripeOptions } from './stripe-payments.ts';
+import type { CompletePaymentsPort } from '#ports/server/payments.ts';
+import { fetchBilling } from './billing-snapshot.ts';
+import { findCard } from './cards.ts';
+import { expireCheckout, listOpenCheckouts, openPackCheckout, openSubscriptionCheckout } from './checkouts.ts';
+import type { StripeConnection } from './client.ts';
+import { createCustomer, deleteCustomer, findCustomer, findCustomersOf, listCustomers } from './customers.ts';
+import { endIfUnpaid, endNow, refundAndEnd } from './endings.ts';
+import { toAppError } from './errors.ts';
+import { listChanges } from './changes.ts';
+import { findReceiptUrl, listInvoices } from './invoices.ts';
+import { quoteRenewal } from './next-charge.ts';
+import { payWithNewestCard } from './open-renewals.ts';
+import { listPayments } from './payments.ts';
+import { quoteAnnual, setNextCycle, switchToAnnual } from './plan-switches.ts';
+import { openPortal } from './portal.ts';
+import { createPromotion, endPromotion, listPromotions } from './promotions.ts';
+import { refundSince, refundUpTo } from './refunds.ts';
+import { cancelAtPeriodEnd, renew } from './subscriptions.ts';
+import { readWebhook } from './webhooks.ts';
+
+export interface StripeOptions extends StripeConnection {
+  /** With `null`, every webhook is refused. */
+  webhookSecret: string | null;
+}
 
 /** Loads the SDK at the first call, so that a process which only spends credits never pays for it. */
-export function lazyStripePayments(options: StripeOptions, log: LogPort): PaymentsPort {
-  let loading: Promise<PaymentsPort> | undefined;
-  const loaded = () =>
-    (loading ??= import('./stripe-payments.ts').then((adapter) => adapter.createStripePayments(options, log)));
+export function lazyStripePayments(options: StripeOptions, log: LogPort): CompletePaymentsPort {
+  let client: Stripe | undefined;
+
+  const call =
+    <Input extends unknown[], Result>(operation: (stripe: Stripe, ...input: Input) => Promise<Result>) =>
+    async (...input: Input): Promise<Result> => {
+      const { connectStripe, withDeadline } = await import('./client.ts');
+      const stripe = (client ??= connectStripe(options));
+      return withDeadline(() => operation(stripe, ...input)).catch((error: unknown) => {
+        throw toAppError(error, log);
+      });
+    };
 
   return {
-    createCustomer: async (...input) => (await loaded()).createCustomer(...input),
-    deleteCustomer: async (...input) => (await loaded()).deleteCustomer(...input),
-    refundSince: async (...input) => (await loaded()).refundSince(...input),
-    fetchBilling: async (...input) => (await loaded()).fetchBilling(...input),
-    openSubscriptionCheckout: async (...input) => (await loaded()).openSubscriptionCheckout(...input),
-    openPackCheckout: async (...input) => (await loaded()).openPackCheckout(...input),
-    listOpenCheckouts: async (...input) => (await loaded()).listOpenCheckouts(...input),
-    expireCheckout: async (...input) => (await loaded()).expireCheckout(...input),
-    openPortal: async (...input) => (await loaded()).openPortal(...input),
-    cancelAtPeriodEnd: async (...input) => (await loaded()).cancelAtPeriodEnd(...input),
-    renew: async (...input) => (await loaded()).renew(...input),
-    refundAndEnd: async (...input) => (await loaded()).refundAndEnd(...input),
-    endIfUnpaid: async (...input) => (await loaded()).endIfUnpaid(...input),
-    quoteAnnual: async (...input) => (await loaded()).quoteAnnual(...input),
-    switchToAnnual: async (...input) => (await loaded()).switchToAnnual(...input),
-    setNextCycle: async (...input) => (await loaded()).setNextCycle(...input),
-    listInvoices: async (...input) => (await loaded()).listInvoices(...input),
-    findReceiptUrl: async (...input) => (await loaded()).findReceiptUrl(...input),
-    readWebhook: async (...input) => (await loaded()).readWebhook(...input),
+    createCustomer: call(createCustomer),
+    deleteCustomer: call(deleteCustomer),
+    findCustomer: call(findCustomer),
+    findCustomersOf: call(findCustomersOf),
+    listCustomers: call(listCustomers),
+    fetchBilling: call(fetchBilling),
+    openSubscriptionCheckout: call(openSubscriptionCheckout),
+    openPackCheckout: call(openPackCheckout),
+    listOpenCheckouts: call(listOpenCheckouts),
+    expireCheckout: call(expireCheckout),
+    openPortal: call(openPortal),
+    findCard: call(findCard),
+    payWithNewestCard: call(payWithNewestCard),
+    cancelAtPeriodEnd: call(cancelAtPeriodEnd),
+    renew: call(renew),
+    endNow: call(endNow),
+    endIfUnpaid: call(endIfUnpaid),
+    refundAndEnd: call(refundAndEnd),
+    refundSince: call(refundSince),
+    refundUpTo: call(refundUpTo),
+    quoteAnnual: call(quoteAnnual),
+    switchToAnnual: call(switchToAnnual),
+    quoteRenewal: call(quoteRenewal),
+    setNextCycle: call(setNextCycle),
+    listInvoices: call(listInvoices),
+    listPayments: call(listPayments),
+    findReceiptUrl: call(findReceiptUrl),
+    createPromotion: call(createPromotion),
+    listPromotions: call(listPromotions),
+    endPromotion: call(endPromotion),
+    listChanges: call(listChanges),
+    readWebhook: (rawBody, signature) => call(readWebhook)({ rawBody, signature, secret: options.webhookSecret }),
   };
 }

@@ -1,8 +1,7 @@
 import { ContainerModule } from 'inversify';
 import { tokens } from '#adapters/tokens.ts';
 import type { LogPort } from '#ports/log.ts';
-import { lazyStripePayments } from './lazy-payments.ts';
-import type { StripeOptions } from './stripe-payments.ts';
+import { lazyStripePayments, type StripeOptions } from './lazy-payments.ts';
 
 export const stripeModule = (options: StripeOptions): ContainerModule =>
   new ContainerModule(({ bind }) => {

@@ -2,6 +2,8 @@ import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
 import type { BillingCycle } from '#ports/records/account.ts';
 
+export const incomplete = (): AppError => new AppError('internal', 'The payment provider’s answer was incomplete.');
+
 /** Stripe's largest page. */
 export const PAGE = { limit: 100 };
 
@@ -13,12 +15,24 @@ export const toSeconds = (date: Date): number => Math.floor(date.getTime() / 100
 
 export const toDate = (seconds: number): Date => new Date(seconds * 1000);
 
+export const dateOrNull = (seconds: number | null): Date | null => (seconds === null ? null : toDate(seconds));
+
+/** Stripe's own time when it answered. */
+export function timeOf({ lastResponse }: Stripe.Response<object>): Date {
+  const date = new Headers(lastResponse.headers).get('date');
+  if (!date) throw incomplete();
+  return new Date(date);
+}
+
 export const idOf = (reference: string | { id: string }): string =>
   typeof reference === 'string' ? reference : reference.id;
 
+export const idOrNull = (reference: string | { id: string } | null | undefined): string | null =>
+  reference ? idOf(reference) : null;
+
 /** A field that the request asked to have expanded. */
 export function expanded<Resource extends object>(field: string | Resource | null | undefined): Resource | null {
-  if (typeof field === 'string') throw new AppError('internal', 'The payment provider’s answer was incomplete.');
+  if (typeof field === 'string') throw incomplete();
   return field ?? null;
 }
 
@@ -28,6 +42,6 @@ export const cycleOf = (price: Stripe.Price): BillingCycle =>
 /** The price and the period belong to a subscription's item, and ours have exactly one. */
 export function itemOf(subscription: Stripe.Subscription): Stripe.SubscriptionItem {
   const [item] = subscription.items.data;
-  if (!item) throw new AppError('internal', 'The payment provider’s answer was incomplete.');
+  if (!item) throw incomplete();
   return item;
 }

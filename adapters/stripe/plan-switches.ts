@@ -1,29 +1,40 @@
 import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
 import type { BillingCycle } from '#ports/records/account.ts';
-import { findPaidThrough } from './invoices.ts';
-import { cycleOf, idOf, itemOf, toSeconds } from './objects.ts';
+import type { Offer } from '#ports/server/payments.ts';
+import { followCustomersCard } from './cards.ts';
+import { holdOf, odditiesOf } from './departures.ts';
+import { declined } from './errors.ts';
+import { fetchAttempt, needsConfirmation, voidInvoice } from './invoices.ts';
+import { cycleOf, expanded, incomplete, itemOf, toDate, toSeconds } from './objects.ts';
+import { isPaidBeyond } from './paid-periods.ts';
 import { priceIdFor } from './prices.ts';
-import { cancellationTime, fetchRunning, releaseSchedule } from './subscriptions.ts';
+import { fetchNextPhase, writeMonthlySwitch } from './schedules.ts';
+import { cancellationTime, fetchRunning, pendingInvoiceIdOf, releaseSchedule } from './subscriptions.ts';
 
 const refusal = (message: string) => new AppError('invalid-argument', message);
 
+const askSupport = () => refusal('Please ask support to change this plan.');
+
 const cycleNow = (subscription: Stripe.Subscription) => cycleOf(itemOf(subscription).price);
 
-function requireRenewing(subscription: Stripe.Subscription): void {
+/** A switch would undo what the operator has set up in the dashboard. */
+async function requireSwitchable(stripe: Stripe, subscription: Stripe.Subscription): Promise<void> {
   if (cancellationTime(subscription) !== null) throw refusal('Renew the subscription before you change its plan.');
+  const oddities = odditiesOf(subscription, await fetchNextPhase(stripe, subscription));
+  if (holdOf(subscription) || oddities.length > 0) throw askSupport();
 }
 
 /** The one change that both the quote and the switch describe, so that their amounts agree. */
-async function prepareUpgrade(stripe: Stripe, subscription: Stripe.Subscription, quotedAt: Date) {
+async function prepareUpgrade(stripe: Stripe, subscription: Stripe.Subscription, quotedAt: Date, offer?: Offer) {
   const item = itemOf(subscription);
   const at = toSeconds(quotedAt);
-  requireRenewing(subscription);
+  await requireSwitchable(stripe, subscription);
   if (cycleNow(subscription) === 'annual') throw refusal('This subscription is already annual.');
   // One made in the dashboard would keep its old billing date.
-  if (subscription.billing_mode.type !== 'classic') throw refusal('Please ask support to change this plan.');
+  if (subscription.billing_mode.type !== 'classic') throw askSupport();
   // Stripe would give credit for unused time that was never paid for.
-  if (((await findPaidThrough(stripe, subscription.id)) ?? 0) < item.current_period_end) {
+  if (!(await isPaidBeyond(stripe, subscription, toDate(item.current_period_end - 1)))) {
     throw refusal('The plan can be changed once this period has been paid for.');
   }
   if (at < item.current_period_start || at > item.current_period_end) {
@@ -32,57 +43,61 @@ async function prepareUpgrade(stripe: Stripe, subscription: Stripe.Subscription,
   // A schedule here is the spent one that made this subscription monthly.
   await releaseSchedule(stripe, subscription);
   return {
-    items: [{ id: item.id, price: await priceIdFor(stripe, 'pro-annual') }],
+    items: [{ id: item.id, price: await priceIdFor(stripe, 'pro-annual', offer), quantity: 1 }],
     proration_behavior: 'always_invoice' as const,
     proration_date: at,
   };
 }
 
-export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date): Promise<number> {
-  const upgrade = await prepareUpgrade(stripe, await fetchRunning(stripe, id), quotedAt);
-  const preview = await stripe.invoices.createPreview({ subscription: id, subscription_details: upgrade });
+export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, offer?: Offer): Promise<number> {
+  const subscription = await fetchRunning(stripe, id);
+  const preview = await stripe.invoices.createPreview({
+    subscription: id,
+    subscription_details: await prepareUpgrade(stripe, subscription, quotedAt, offer),
+    automatic_tax: { enabled: subscription.automatic_tax.enabled },
+  });
   return preview.amount_due;
 }
 
-export async function switchToAnnual(stripe: Stripe, id: string, quotedAt: Date): Promise<void> {
+/** Voids the invoice of a waiting switch, which calls the switch off. False if it has been paid meanwhile. */
+async function callOff(stripe: Stripe, invoiceId: string): Promise<boolean> {
+  await voidInvoice(stripe, invoiceId);
+  return (await stripe.invoices.retrieve(invoiceId)).status !== 'paid';
+}
+
+export async function switchToAnnual(
+  stripe: Stripe,
+  id: string,
+  quotedAt: Date,
+  offer?: Offer,
+): Promise<{ confirmUrl: string } | void> {
   const subscription = await fetchRunning(stripe, id);
   if (cycleNow(subscription) === 'annual') return;
-  const upgrade = await prepareUpgrade(stripe, subscription, quotedAt);
-  await stripe.subscriptions.update(id, { ...upgrade, payment_behavior: 'error_if_incomplete' });
+  const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
+  // An earlier try may be for another amount or card, and only one can be left to pay.
+  const earlierId = pendingInvoiceIdOf(subscription);
+  if (earlierId && !(await callOff(stripe, earlierId))) return;
+
+  const updated = await stripe.subscriptions.update(id, { ...upgrade, payment_behavior: 'pending_if_incomplete' });
+  const invoiceId = pendingInvoiceIdOf(updated);
+  if (!invoiceId) return;
+  const invoice = await stripe.invoices.retrieve(invoiceId, { expand: ['payments'] });
+  if (needsConfirmation(await fetchAttempt(stripe, invoice))) {
+    if (!invoice.hosted_invoice_url) throw incomplete();
+    return { confirmUrl: invoice.hosted_invoice_url };
+  }
+  if (await callOff(stripe, invoiceId)) throw declined();
 }
 
-async function scheduleMonthly(stripe: Stripe, subscription: Stripe.Subscription): Promise<void> {
-  const item = itemOf(subscription);
-  const monthlyPrice = await priceIdFor(stripe, 'pro-monthly');
-  // A schedule that is already there may be all that an interrupted call left.
-  const schedule = subscription.schedule
-    ? await stripe.subscriptionSchedules.retrieve(idOf(subscription.schedule))
-    : await stripe.subscriptionSchedules.create({ from_subscription: subscription.id });
-  // Whatever a phase leaves out is unset on the subscription.
-  const kept = {
-    default_payment_method: subscription.default_payment_method ? idOf(subscription.default_payment_method) : undefined,
-    discounts: subscription.discounts.map((discount) => ({ discount: idOf(discount) })),
-    proration_behavior: 'none' as const,
-  };
-  await stripe.subscriptionSchedules.update(schedule.id, {
-    end_behavior: 'release',
-    proration_behavior: 'none',
-    phases: [
-      {
-        ...kept,
-        items: [{ price: item.price.id, quantity: 1 }],
-        start_date: schedule.current_phase?.start_date ?? item.current_period_start,
-        end_date: item.current_period_end,
-      },
-      { ...kept, items: [{ price: monthlyPrice, quantity: 1 }], duration: { interval: 'month', interval_count: 1 } },
-    ],
-  });
-}
-
-export async function setNextCycle(stripe: Stripe, id: string, cycle: BillingCycle): Promise<void> {
+export async function setNextCycle(stripe: Stripe, id: string, cycle: BillingCycle, offer?: Offer): Promise<void> {
   const subscription = await fetchRunning(stripe, id);
   if (cycle === cycleNow(subscription)) return releaseSchedule(stripe, subscription);
-  requireRenewing(subscription);
+  await requireSwitchable(stripe, subscription);
   if (cycle === 'annual') throw refusal('A switch to annual starts at once and cannot be scheduled.');
-  return scheduleMonthly(stripe, subscription);
+  const monthlyPrice = await priceIdFor(stripe, 'pro-monthly', offer);
+  // A schedule would keep a copy of the subscription's own card, even after that is replaced.
+  await followCustomersCard(stripe, subscription);
+  // A schedule that is already there may be all that an interrupted call left.
+  const schedule = expanded(subscription.schedule) ?? (await stripe.subscriptionSchedules.create({ from_subscription: id }));
+  await writeMonthlySwitch(stripe, subscription, schedule, monthlyPrice);
 }

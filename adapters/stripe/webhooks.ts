@@ -10,16 +10,26 @@ export const WEBHOOK_EVENTS: Stripe.WebhookEndpointCreateParams.EnabledEvent[] =
   'charge.dispute.created',
   'charge.dispute.updated',
   'charge.refunded',
+  'charge.succeeded',
   'checkout.session.async_payment_failed',
   'checkout.session.async_payment_succeeded',
   'checkout.session.completed',
   'customer.deleted',
+  'customer.discount.created',
+  'customer.discount.deleted',
+  'customer.discount.updated',
   'customer.subscription.created',
   'customer.subscription.deleted',
   'customer.subscription.updated',
+  'customer.updated',
+  'invoice.finalization_failed',
+  'invoice.marked_uncollectible',
   'invoice.paid',
+  'invoice.payment_action_required',
   'invoice.payment_failed',
   'invoice.voided',
+  'payment_method.attached',
+  'refund.failed',
   'subscription_schedule.released',
   'subscription_schedule.updated',
 ];
@@ -61,11 +71,16 @@ async function customerOfCharge(stripe: Stripe, chargeId: string): Promise<strin
   }
 }
 
-export async function readWebhook(stripe: Stripe, signed: SignedEvent): Promise<{ customerId: string } | null> {
-  const event = v.safeParse(EventIds, await verify(stripe, signed));
-  if (!event.success) return null;
-  const { object: kind, id, customer, charge } = event.output.data.object;
+export async function customerOfEvent(stripe: Stripe, event: unknown): Promise<string | null> {
+  const ids = v.safeParse(EventIds, event);
+  if (!ids.success) return null;
+  const { object: kind, id, customer, charge } = ids.output.data.object;
+  if (kind === 'customer') return id ?? null;
   // A dispute names its charge and not its customer.
-  const customerId = kind === 'customer' ? id : (customer ?? (charge && (await customerOfCharge(stripe, charge))));
+  return customer ?? (charge ? customerOfCharge(stripe, charge) : null);
+}
+
+export async function readWebhook(stripe: Stripe, signed: SignedEvent): Promise<{ customerId: string } | null> {
+  const customerId = await customerOfEvent(stripe, await verify(stripe, signed));
   return customerId ? { customerId } : null;
 }

@@ -1,0 +1,73 @@
+import type Stripe from 'stripe';
+import type { Offer } from '#ports/server/payments.ts';
+import type { NextCharge } from '#ports/server/provider-records.ts';
+import { fetchInvoices } from './invoices.ts';
+import { expanded, idOf, idOrNull, itemOf } from './objects.ts';
+import type { NextPhase } from './schedules.ts';
+import { fetchRunning } from './subscriptions.ts';
+
+// Worked out here and not by a preview, which would cost every sync one more request.
+
+type CouponField = string | Stripe.Coupon | null;
+
+interface Renewal {
+  subscription: Stripe.Subscription;
+  invoices: Stripe.Invoice[];
+}
+
+/** The coupons of those discounts that will neither have run out nor have been used by the renewal. */
+function lastingCoupons({ subscription, invoices }: Renewal, discounts: (string | Stripe.Discount)[]): CouponField[] {
+  const renewsAt = itemOf(subscription).current_period_end;
+  const used = new Set(invoices.flatMap((invoice) => (invoice.status === 'void' ? [] : invoice.discounts.map(idOf))));
+  return discounts
+    .flatMap((discount) => expanded(discount) ?? [])
+    .filter(({ end }) => end === null || end > renewsAt)
+    .filter(({ id, source }) => !(typeof source.coupon === 'object' && source.coupon?.duration === 'once' && used.has(id)))
+    .map(({ source }) => source.coupon);
+}
+
+/** A phase replaces the subscription's discounts. With none, the customer's own applies. */
+function couponsOnTotal(renewal: Renewal, phase?: NextPhase['phase']): CouponField[] {
+  const { discounts, customer } = renewal.subscription;
+  const isCarried = (id: string) => phase?.discounts.some(({ discount }) => idOrNull(discount) === id) ?? true;
+  const carried = discounts.filter((discount) => isCarried(idOf(discount)));
+  const added = phase?.discounts.flatMap(({ discount, coupon }) => (discount ? [] : [coupon])) ?? [];
+  const own = [...lastingCoupons(renewal, carried), ...added];
+  const owner = expanded(customer);
+  return own.length > 0 || owner?.deleted || !owner?.discount ? own : lastingCoupons(renewal, [owner.discount]);
+}
+
+async function afterCoupons(stripe: Stripe, amountCents: number, coupons: CouponField[]): Promise<number> {
+  let left = amountCents;
+  for (const field of coupons) {
+    const coupon = typeof field === 'string' ? await stripe.coupons.retrieve(field) : field;
+    left -= Math.min(left, coupon?.amount_off ?? Math.round((left * (coupon?.percent_off ?? 0)) / 100));
+  }
+  return left;
+}
+
+const addsTax = ({ automatic_tax, default_tax_rates }: Stripe.Subscription | NextPhase['phase']) =>
+  automatic_tax?.enabled === true || (default_tax_rates ?? []).some((rate) => !rate.inclusive);
+
+export async function nextChargeOf(stripe: Stripe, renewal: Renewal, next: NextPhase | null): Promise<NextCharge | null> {
+  const items = next?.items.map((item) => ({ ...item, discounts: [] })) ?? renewal.subscription.items.data;
+  let subtotal = 0;
+  for (const { price, quantity = 1, discounts } of items) {
+    // A tiered or metered price has no amount to tell in advance.
+    if (price.unit_amount === null) return null;
+    subtotal += await afterCoupons(stripe, price.unit_amount * quantity, lastingCoupons(renewal, discounts));
+  }
+  return {
+    amountCents: await afterCoupons(stripe, subtotal, couponsOnTotal(renewal, next?.phase)),
+    taxAdded: addsTax(next?.phase ?? renewal.subscription),
+  };
+}
+
+export async function quoteRenewal(stripe: Stripe, id: string, offer: Offer): Promise<NextCharge> {
+  const subscription = await fetchRunning(stripe, id);
+  const renewal = { subscription, invoices: await fetchInvoices(stripe, { subscription: id }) };
+  return {
+    amountCents: await afterCoupons(stripe, offer.amountCents, couponsOnTotal(renewal)),
+    taxAdded: addsTax(subscription),
+  };
+}

@@ -1,0 +1,62 @@
+import type Stripe from 'stripe';
+import type { CompletePaymentsPort, PaidPack } from '#ports/server/payments.ts';
+import type { Dispute, Payment } from '#ports/server/provider-records.ts';
+import { intentIdsOf, subscriptionIdOf } from './invoices.ts';
+import { everyPage, idOrNull, PAGE, toDate } from './objects.ts';
+
+export const isCollected = (charge: Stripe.Charge): boolean => charge.status === 'succeeded' && charge.captured;
+
+/** A charge does not name its invoice. They share a PaymentIntent. */
+export const paysInvoice = (charge: Stripe.Charge, invoice: Stripe.Invoice): boolean =>
+  intentIdsOf(invoice).some((id) => id === idOrNull(charge.payment_intent));
+
+const summarize = (charge: Stripe.Charge) => ({
+  id: charge.id,
+  customerId: idOrNull(charge.customer),
+  paidAt: toDate(charge.created),
+  amountCents: charge.amount,
+  currency: charge.currency,
+  refundedCents: charge.amount_refunded,
+});
+
+function describeDispute({ id, amount, status }: Stripe.Dispute): Dispute[] {
+  // A warning is a bank's question, and no money has moved.
+  if (status.startsWith('warning_')) return [];
+  if (status === 'won' || status === 'prevented') return [{ id, amountCents: amount, status: 'won' }];
+  return [{ id, amountCents: amount, status: status === 'lost' ? 'lost' : 'open' }];
+}
+
+export async function describePayment(
+  stripe: Stripe,
+  charge: Stripe.Charge,
+  { invoices, packSessions }: { invoices: Stripe.Invoice[]; packSessions: Stripe.Checkout.Session[] },
+): Promise<Payment> {
+  const intentId = idOrNull(charge.payment_intent);
+  const invoice = invoices.find((each) => paysInvoice(charge, each));
+  const pack = packSessions.find((each) => intentId && idOrNull(each.payment_intent) === intentId);
+  const disputes = charge.disputed ? await everyPage(stripe.disputes.list({ charge: charge.id, ...PAGE })) : [];
+  return {
+    ...summarize(charge),
+    disputes: disputes.toReversed().flatMap(describeDispute),
+    subscriptionId: invoice ? subscriptionIdOf(invoice) : null,
+    packSessionId: pack?.id ?? null,
+  };
+}
+
+export function describePack(session: Stripe.Checkout.Session, payments: Payment[]): PaidPack[] {
+  const sessionId = session.id;
+  if (session.payment_status === 'unpaid') return [];
+  // A code that makes it free leaves no PaymentIntent.
+  if (session.amount_total === 0) return [{ sessionId, amountCents: 0, refundedCents: 0, disputes: [] }];
+  return payments
+    .filter((payment) => payment.packSessionId === sessionId)
+    .map(({ amountCents, refundedCents, disputes }) => ({ sessionId, amountCents, refundedCents, disputes }));
+}
+
+export async function listPayments(stripe: Stripe, after: string | null): ReturnType<CompletePaymentsPort['listPayments']> {
+  const page = await stripe.charges.list({ starting_after: after ?? undefined, ...PAGE });
+  return {
+    payments: page.data.filter(isCollected).map((charge) => ({ ...summarize(charge), disputed: charge.disputed })),
+    next: page.has_more ? idOrNull(page.data.at(-1)) : null,
+  };
+}
