@@ -58,7 +58,14 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
   };
 }
 
-const NO_OUTLOOK = { nextCycle: null, cancelAt: null, cancelRequestedAt: null, nextCharge: null, openRenewal: null, hold: null };
+const NO_OUTLOOK = {
+  nextCycle: null,
+  cancelAt: null,
+  cancelRequestedAt: null,
+  nextCharge: null,
+  openRenewal: null,
+  hold: null,
+};
 
 async function describeSubscription(
   stripe: Stripe,

@@ -58,7 +58,10 @@ export async function findCustomersOf(stripe: Stripe, uid: string): Promise<stri
   const { data } = await stripe.customers.search({ query: `metadata["uid"]:${JSON.stringify(uid)}`, ...PAGE });
   // A search ignores case, and a uid does not.
   const own = data.filter((customer) => customer.metadata.uid === uid);
-  return own.toReversed().toSorted((a, b) => a.created - b.created).map((customer) => customer.id);
+  return own
+    .toReversed()
+    .toSorted((a, b) => a.created - b.created)
+    .map((customer) => customer.id);
 }
 
 export async function listCustomers(stripe: Stripe, after: string | null): Promise<ProviderCustomer[]> {

@@ -11,7 +11,10 @@ import { phasesToCome, type NextPhase } from './schedules.ts';
 const KNOWN_STATUSES = ['active', 'past_due', 'unpaid'];
 
 /** The invoice for the present period. A paid one wins over a later correction of it. */
-export function presentInvoiceOf(subscription: Stripe.Subscription, invoices: Stripe.Invoice[]): Stripe.Invoice | undefined {
+export function presentInvoiceOf(
+  subscription: Stripe.Subscription,
+  invoices: Stripe.Invoice[],
+): Stripe.Invoice | undefined {
   const { current_period_end: periodEnd } = itemOf(subscription);
   const present = invoices.filter((invoice) => periodLineOf(invoice)?.period.end === periodEnd);
   return present.find((invoice) => invoice.status === 'paid') ?? present.at(-1);

@@ -6,7 +6,8 @@ import type { LogPort } from '#ports/log.ts';
 export const isStripeError = (error: unknown): error is Stripe.errors.StripeError =>
   error instanceof Error && 'rawType' in error;
 
-export const isRefusal = (error: unknown): boolean => isStripeError(error) && error.type === 'StripeInvalidRequestError';
+export const isRefusal = (error: unknown): boolean =>
+  isStripeError(error) && error.type === 'StripeInvalidRequestError';
 
 export const isDecline = (error: unknown): boolean => isStripeError(error) && error.statusCode === 402;
 

@@ -23,7 +23,7 @@ export async function listInvoices(stripe: Stripe, customerId: string, limit: nu
     currency: invoice.currency,
     status: invoice.status ?? 'unknown',
     invoicePdfUrl: invoice.invoice_pdf ?? null,
-    amountDue: invoice.status === 'open' ? invoice.amount_remaining : 0,
+    amountDue: invoice.amount_due,
     payUrl: invoice.status === 'open' ? (invoice.hosted_invoice_url ?? null) : null,
   }));
 }
@@ -68,8 +68,9 @@ export async function chargesOfInvoice(stripe: Stripe, invoice: string): Promise
 
 export async function findReceiptUrl(stripe: Stripe, sessionId: string): Promise<string | null> {
   const session = await stripe.checkout.sessions.retrieve(sessionId, { expand: ['payment_intent.latest_charge'] });
-  const [charge] = session.invoice && !session.payment_intent
-    ? await chargesOfInvoice(stripe, idOf(session.invoice))
-    : [successfulCharge(session.payment_intent)];
+  const [charge] =
+    session.invoice && !session.payment_intent
+      ? await chargesOfInvoice(stripe, idOf(session.invoice))
+      : [successfulCharge(session.payment_intent)];
   return charge?.receipt_url ?? null;
 }

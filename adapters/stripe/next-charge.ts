@@ -22,7 +22,9 @@ function lastingCoupons({ subscription, invoices }: Renewal, discounts: (string 
   return discounts
     .flatMap((discount) => expanded(discount) ?? [])
     .filter(({ end }) => end === null || end > renewsAt)
-    .filter(({ id, source }) => !(typeof source.coupon === 'object' && source.coupon?.duration === 'once' && used.has(id)))
+    .filter(
+      ({ id, source }) => !(typeof source.coupon === 'object' && source.coupon?.duration === 'once' && used.has(id)),
+    )
     .map(({ source }) => source.coupon);
 }
 
@@ -49,7 +51,11 @@ async function afterCoupons(stripe: Stripe, amountCents: number, coupons: Coupon
 const addsTax = ({ automatic_tax, default_tax_rates }: Stripe.Subscription | NextPhase['phase']) =>
   automatic_tax?.enabled === true || (default_tax_rates ?? []).some((rate) => !rate.inclusive);
 
-export async function nextChargeOf(stripe: Stripe, renewal: Renewal, next: NextPhase | null): Promise<NextCharge | null> {
+export async function nextChargeOf(
+  stripe: Stripe,
+  renewal: Renewal,
+  next: NextPhase | null,
+): Promise<NextCharge | null> {
   const items = next?.items.map((item) => ({ ...item, discounts: [] })) ?? renewal.subscription.items.data;
   let subtotal = 0;
   for (const { price, quantity = 1, discounts } of items) {

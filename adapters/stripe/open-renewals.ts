@@ -9,7 +9,10 @@ import { isRunning, pendingInvoiceIdOf } from './subscriptions.ts';
 async function inspectRenewal(stripe: Stripe, subscription: Stripe.Subscription, invoices: Stripe.Invoice[]) {
   const invoice = invoices.findLast(
     ({ id, status, attempted, collection_method }) =>
-      status === 'open' && attempted && collection_method === 'charge_automatically' && id !== pendingInvoiceIdOf(subscription),
+      status === 'open' &&
+      attempted &&
+      collection_method === 'charge_automatically' &&
+      id !== pendingInvoiceIdOf(subscription),
   );
   if (!invoice) return null;
   const [attempt, newest] = await Promise.all([

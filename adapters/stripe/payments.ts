@@ -53,7 +53,10 @@ export function describePack(session: Stripe.Checkout.Session, payments: Payment
     .map(({ amountCents, refundedCents, disputes }) => ({ sessionId, amountCents, refundedCents, disputes }));
 }
 
-export async function listPayments(stripe: Stripe, after: string | null): ReturnType<CompletePaymentsPort['listPayments']> {
+export async function listPayments(
+  stripe: Stripe,
+  after: string | null,
+): ReturnType<CompletePaymentsPort['listPayments']> {
   const page = await stripe.charges.list({ starting_after: after ?? undefined, ...PAGE });
   return {
     payments: page.data.filter(isCollected).map((charge) => ({ ...summarize(charge), disputed: charge.disputed })),

@@ -98,6 +98,7 @@ export async function setNextCycle(stripe: Stripe, id: string, cycle: BillingCyc
   // A schedule would keep a copy of the subscription's own card, even after that is replaced.
   await followCustomersCard(stripe, subscription);
   // A schedule that is already there may be all that an interrupted call left.
-  const schedule = expanded(subscription.schedule) ?? (await stripe.subscriptionSchedules.create({ from_subscription: id }));
+  const schedule =
+    expanded(subscription.schedule) ?? (await stripe.subscriptionSchedules.create({ from_subscription: id }));
   await writeMonthlySwitch(stripe, subscription, schedule, monthlyPrice);
 }

@@ -35,7 +35,10 @@ export async function refundUpTo(stripe: Stripe, id: string, totalCents: number)
   const idempotencyKey = `refund/${id}/${charge.amount_refunded}`;
   try {
     await unlessAlready(
-      stripe.refunds.create({ charge: id, amount: wanted - charge.amount_refunded, reason: 'duplicate' }, { idempotencyKey }),
+      stripe.refunds.create(
+        { charge: id, amount: wanted - charge.amount_refunded, reason: 'duplicate' },
+        { idempotencyKey },
+      ),
       async () => (await stripe.charges.retrieve(id)).amount_refunded >= wanted,
     );
     return 'refunded';

@@ -58,4 +58,3 @@ export async function renew(stripe: Stripe, id: string): Promise<void> {
     subscription.cancel_at_period_end ? { cancel_at_period_end: false } : { cancel_at: '', proration_behavior: 'none' },
   );
 }
-

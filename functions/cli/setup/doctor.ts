@@ -1,12 +1,13 @@
 import type Stripe from 'stripe';
-import { inspectCatalogue, inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
+import { inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
 import { expireCheckout, openSubscriptionCheckout } from '#adapters/stripe/checkouts.ts';
 import { explain } from '#adapters/stripe/errors.ts';
-import { catalogue, consentWording } from '#core/domain/plans.ts';
+import { consentWording, offerFor } from '#core/domain/plans.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { IdentityPort } from '#ports/server/identity.ts';
 import { placeholderSettings } from '#ports/settings.ts';
 import { webhookUrl } from '../../cloud/addresses.ts';
+import { inspectShop } from './inspect-shop.ts';
 import { isPlaceholder, openStripe, type Target } from './target.ts';
 
 interface Check {
@@ -44,8 +45,14 @@ function checkCheckout(stripe: Stripe, { settings, name }: Target): Promise<Chec
   const site = `https://${settings[name].host}`;
   const fix = `If it asks for terms of service, enter ${site}/terms at dashboard.stripe.com/settings/public.`;
   return attempt('Checkout with consent', fix, async () => {
-    const order = { pricingId: 'pro-monthly' as const, consentWording: consentWording('pro-monthly'), returnUrl: site };
-    await expireCheckout(stripe, (await openSubscriptionCheckout(stripe, order)).sessionId);
+    const { sessionId } = await openSubscriptionCheckout(stripe, {
+      pricingId: 'pro-monthly',
+      offer: offerFor('pro-monthly', settings.brand.suiteName),
+      tax: settings.tax,
+      consentWording: consentWording('pro-monthly'),
+      returnUrl: site,
+    });
+    await expireCheckout(stripe, sessionId);
   });
 }
 
@@ -55,7 +62,7 @@ async function checkAccount(stripe: Stripe, target: Target): Promise<Check[]> {
     const fix = 'manualFix' in finding ? finding.manualFix : `Run: cold-open setup-stripe --project ${name}`;
     return { subject: finding.subject, miss: finding.problem === null ? null : { problem: finding.problem, fix } };
   };
-  const checks = (await inspectCatalogue(stripe, catalogue(settings.brand.suiteName))).map(toCheck);
+  const checks = (await inspectShop(stripe, target)).map(toCheck);
   if (checks.every((check) => !check.miss)) checks.push(await checkCheckout(stripe, target));
   if (isPlaceholder(target, 'projectId')) return checks;
   return [...checks, ...(await inspectWebhook(stripe, webhookUrl(settings[name].projectId))).map(toCheck)];

@@ -1,8 +1,8 @@
 import type Stripe from 'stripe';
-import { inspectCatalogue, inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
+import { inspectWebhook, type Finding } from '#adapters/stripe/account-setup.ts';
 import { explain } from '#adapters/stripe/errors.ts';
-import { catalogue } from '#core/domain/plans.ts';
 import { webhookUrl } from '../../cloud/addresses.ts';
+import { inspectShop } from './inspect-shop.ts';
 import { isPlaceholder, openStripe, type Target } from './target.ts';
 
 /** Returns how many things it changed. */
@@ -37,9 +37,10 @@ async function setUpWebhook(stripe: Stripe, target: Target): Promise<number> {
 export async function setUpStripe(target: Target): Promise<void> {
   const { stripe, mode } = openStripe(target);
   try {
-    const findings = await inspectCatalogue(stripe, catalogue(target.settings.brand.suiteName));
+    const findings = await inspectShop(stripe, target);
     const changes = (await repairAll(findings)) + (await setUpWebhook(stripe, target));
     console.log(`\nStripe’s ${mode} mode ${changes > 0 ? 'is set up' : 'was already set up, so nothing changed'}.`);
+    if (findings.some((finding) => 'manualFix' in finding)) console.log('The notes above are still for you to do.');
   } catch (error) {
     throw new Error(`Stripe: ${explain(error)} It is safe to run this again.`, { cause: error });
   }

@@ -10,8 +10,10 @@ export interface Target {
   env: NodeJS.ProcessEnv;
 }
 
-export const isPlaceholder = ({ settings, name }: Target, setting: 'projectId' | 'stripePublishableKey'): boolean =>
-  placeholderSettings(settings).includes(`${name}.${setting}`);
+export const isPlaceholder = (
+  { settings, name }: Target,
+  setting: 'host' | 'projectId' | 'stripePublishableKey',
+): boolean => placeholderSettings(settings).includes(`${name}.${setting}`);
 
 /** Refuses a test key for a live site and the reverse: neither could open a checkout that the site can show. */
 export function readStripeKey(target: Target) {
