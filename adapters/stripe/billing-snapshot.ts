@@ -44,6 +44,7 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
   const nextPrice = next?.items[0]?.price;
   const present = presentInvoiceOf(subscription, invoices);
   const cancelAt = dateOrNull(cancellationTime(subscription));
+  const renews = cancelAt === null || cancelAt > toDate(itemOf(subscription).current_period_end);
   // Voiding its invoice makes a subscription active again. If we did that, the ending has still to be finished.
   const isHalfEnded = present?.status === 'void' && isBeingEnded(present);
   return {
@@ -51,7 +52,7 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
     nextCycle: nextPrice && cycleOf(nextPrice) !== cycleOf(itemOf(subscription).price) ? cycleOf(nextPrice) : null,
     cancelAt,
     cancelRequestedAt: cancelAt && dateOrNull(subscription.canceled_at),
-    nextCharge: await nextChargeOf(stripe, { subscription, invoices }, next),
+    nextCharge: renews ? await nextChargeOf(stripe, { subscription, invoices }, next) : null,
     openRenewal: await findOpenRenewal(stripe, subscription, invoices),
     hold: holdOf(subscription, present),
     oddities: odditiesOf(subscription, next),

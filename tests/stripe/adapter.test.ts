@@ -1,37 +1,13 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { connectStripe, withDeadline } from '#adapters/stripe/client.ts';
-import { lazyStripePayments } from '#adapters/stripe/lazy-payments.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { openPackCheckout, openProCheckout } from '../contracts/payments/drivers.ts';
 import { runChild } from '../support/child-run.ts';
-import { startStripeStandIn } from '#scripts/stand-ins/stripe/stand-in.ts';
 import { SERVER_ERROR } from '#scripts/stand-ins/stripe/api.ts';
 import { listOf } from '#scripts/stand-ins/stripe/views.ts';
+import { connect, USER, withPurchase } from './connection.ts';
 
 const RATE_LIMITED = { status: 429, body: { error: { type: 'invalid_request_error', code: 'rate_limit' } } };
-const USER = { uid: 'mara', email: null, replaces: null };
-
-async function connect({ isBlank, ...keys } = {}) {
-  const standIn = await startStripeStandIn({ isBlank });
-  onTestFinished(async () => {
-    await standIn.close();
-    expect(standIn.traffic.violations).toEqual([]);
-  });
-  const logged = [];
-  const options = { secretKey: standIn.secretKey, webhookSecret: standIn.webhookSecret, apiUrl: standIn.url, ...keys };
-  const payments = lazyStripePayments(options, { info() {}, error: (...entry) => logged.push(entry) });
-  return { ...standIn, options, payments, logged };
-}
-
-async function withPurchase(openCheckout = openProCheckout, pricingId?: string) {
-  const connection = await connect();
-  const { payments, sandbox } = connection;
-  const customerId = await payments.createCustomer(USER);
-  const { sessionId } = await openCheckout(payments, customerId, pricingId);
-  sandbox.payCheckout(sessionId);
-  const read = () => payments.fetchBilling(customerId);
-  return { ...connection, customerId, sessionId, read, subscription: (await read()).subscriptions[0] };
-}
 
 test('the SDK is not loaded until a call needs it', async () => {
   const script = `
@@ -106,21 +82,21 @@ test('a payment that lands while endIfUnpaid is at work saves the subscription',
   const { payments, traffic, sandbox, clock, customerId, subscription, read } = await withPurchase();
   sandbox.failNextRenewal(customerId);
   clock.advance(32 * DAY_MS);
-  traffic.faults.push({ route: 'POST /invoices/:id/void', before: () => sandbox.updateCard(customerId) });
+  const { invoiceId } = (await read()).subscriptions[0].openRenewal;
+  traffic.faults.push({ route: 'POST /invoices/:id/void', before: () => sandbox.payInvoice(invoiceId) });
   await payments.endIfUnpaid(subscription.id, subscription.paidThrough);
   expect(traffic.faults).toEqual([]);
   expect((await read()).subscriptions[0].status).toBe('active');
 });
 
 test('a subscription waits for its checkout to complete, though not for ever', async () => {
-  const { traffic, sessionId, read } = await withPurchase();
+  const { traffic, clock, sessionId, read } = await withPurchase();
   const notYet = { route: 'GET /checkout/sessions', reply: { status: 200, body: listOf([]) } };
   traffic.faults.push(notYet);
   expect((await read()).subscriptions).toMatchObject([{ status: 'incomplete', paidThrough: null }]);
   expect((await read()).subscriptions).toMatchObject([{ status: 'active', checkout: { sessionId } }]);
 
-  vi.setSystemTime(Date.now() + DAY_MS);
-  onTestFinished(() => void vi.useRealTimers());
+  clock.advance(DAY_MS);
   traffic.faults.push(notYet);
   expect((await read()).subscriptions).toMatchObject([{ status: 'active', checkout: null }]);
 });
@@ -135,7 +111,7 @@ test('a deleted customer is still read if Stripe will not list for it', async ()
   const { payments, sandbox, account, customerId, read } = await withPurchase();
   account.traits.listsDeletedCustomers = false;
   sandbox.deleteCustomer(customerId);
-  expect(await read()).toEqual({ customerDeleted: true, subscriptions: [], packs: [] });
+  expect(await read()).toMatchObject({ customerDeleted: true, subscriptions: [], packs: [] });
   expect(await payments.listInvoices(customerId, 20)).toEqual([]);
   expect(await payments.listOpenCheckouts(customerId)).toEqual([]);
 });

@@ -97,6 +97,31 @@ test('what has drifted is named, and set right', async () => {
   expect(await misses()).toEqual([]);
 });
 
+test('a new price gets a key of its own, and the plain key stays with the old one, even archived', async () => {
+  const { run, stripe, misses } = await blankAccount();
+  await stripe.products.create({ id: 'cold-open-pro', name: 'Cold Open Pro' });
+  const old = { product: 'cold-open-pro', currency: 'usd', unit_amount: 800 };
+  const monthly = await stripe.prices.create({ ...old, recurring: { interval: 'month' }, lookup_key: 'pro-monthly' });
+  const annual = await stripe.prices.create({ ...old, recurring: { interval: 'year' }, lookup_key: 'pro-annual' });
+  await stripe.prices.update(annual.id, { active: false });
+  await run('setup-stripe');
+  expect(await findPrice(stripe, 'pro-monthly')).toMatchObject({ id: monthly.id });
+  expect(await findPrice(stripe, 'pro-annual')).toBeUndefined();
+  expect(await findPrice(stripe, 'pro-monthly-1000-usd')).toMatchObject({ unit_amount: 1000 });
+  expect(await misses()).toEqual([]);
+});
+
+test('the host is registered for the wallets, and enabled again', async () => {
+  const { run, stripe, misses } = await blankAccount();
+  await run('setup-stripe');
+  const { data } = await stripe.paymentMethodDomains.list();
+  expect(data).toMatchObject([{ domain_name: 'slugline.test', enabled: true }]);
+  await stripe.paymentMethodDomains.update(data[0].id, { enabled: false });
+  expect(await misses()).toEqual([expect.stringContaining('Wallet domain slugline.test is disabled')]);
+  await run('setup-stripe');
+  expect(await misses()).toEqual([]);
+});
+
 test('an endpoint on an old API version gets a successor, and is left for the operator to delete', async () => {
   const { run, stripe, misses } = await blankAccount();
   const old = await stripe.webhookEndpoints.create({

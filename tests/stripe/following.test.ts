@@ -1,0 +1,110 @@
+import { expect, test } from 'vitest';
+import { connectStripe } from '#adapters/stripe/client.ts';
+import { addMs, DAY_MS, MINUTE_MS } from '#core/domain/calendar.ts';
+import { SERVER_ERROR } from '#scripts/stand-ins/stripe/api.ts';
+import { openPackCheckout, openProCheckout, SITE } from '../contracts/payments/drivers.ts';
+import { withPurchase } from './connection.ts';
+
+const failTwice = (traffic, route) =>
+  traffic.faults.push({ route, reply: SERVER_ERROR }, { route, reply: SERVER_ERROR });
+
+test.for([
+  ['a subscriber with a discount', openProCheckout],
+  ['a customer with no subscription', openPackCheckout],
+])('reading %s takes four requests', async ([, openCheckout]) => {
+  const { traffic, sandbox, clock, subscription, read } = await withPurchase(openCheckout);
+  if (subscription) sandbox.applyCoupon(subscription.id, 50);
+  clock.advance(70 * DAY_MS);
+  traffic.calls.length = 0;
+  const { asOf } = await read();
+  expect(traffic.calls).toHaveLength(4);
+  expect(Math.abs(asOf - clock.billingNow())).toBeLessThan(MINUTE_MS);
+});
+
+test.for([
+  ['the next renewal', 'pro-monthly', 32, [1000, 1000]],
+  ['a scheduled switch', 'pro-annual', 367, [10_000, 1000]],
+])('a card that is replaced in the portal pays for %s', async ([, pricingId, days, amounts]) => {
+  const { payments, sandbox, clock, customerId, subscription, charged } = await withPurchase(
+    openProCheckout,
+    pricingId,
+  );
+  await payments.setNextCycle(subscription.id, 'monthly');
+  sandbox.failNextRenewal(customerId);
+  await payments.openPortal(customerId, SITE);
+  sandbox.updateCard(customerId);
+  clock.advance(days * DAY_MS);
+  expect(charged()).toEqual(amounts);
+});
+
+test('a switch that was scheduled with a card in it is charged to the new card too', async () => {
+  const bought = await withPurchase(openProCheckout, 'pro-annual');
+  const { payments, sandbox, clock, options, customerId, subscription, charged } = bought;
+  const stripe = connectStripe(options);
+  const { default_payment_method } = await stripe.subscriptions.retrieve(subscription.id);
+  const { id, phases } = await stripe.subscriptionSchedules.create({ from_subscription: subscription.id });
+  const [{ start_date, end_date, items }] = phases;
+  const [monthly] = (await stripe.prices.list({ lookup_keys: ['pro-monthly'] })).data;
+  const kept = { default_payment_method, proration_behavior: 'none' };
+  await stripe.subscriptionSchedules.update(id, {
+    end_behavior: 'release',
+    proration_behavior: 'none',
+    phases: [
+      { ...kept, items: [{ price: items[0].price, quantity: 1 }], start_date, end_date },
+      { ...kept, items: [{ price: monthly.id, quantity: 1 }], duration: { interval: 'month', interval_count: 1 } },
+    ],
+  });
+  sandbox.failNextRenewal(customerId);
+  await payments.openPortal(customerId, SITE);
+  sandbox.updateCard(customerId);
+  clock.advance(367 * DAY_MS);
+  expect(charged()).toEqual([10_000, 1000]);
+});
+
+test('a draft is not charged when its subscription’s ending is cut short', async () => {
+  const { payments, traffic, clock, subscription, charged, read } = await withPurchase();
+  clock.advance(addMs(subscription.periodEnd, 17 * MINUTE_MS) - clock.billingNow());
+  failTwice(traffic, 'DELETE /subscriptions/:id');
+  await expect(payments.endNow(subscription.id)).rejects.toMatchObject({ code: 'unavailable' });
+  clock.advance(DAY_MS);
+  expect(charged()).toEqual([1000]);
+  expect((await read()).subscriptions).toMatchObject([{ hold: null, paidThrough: subscription.periodEnd }]);
+});
+
+test('an ending that is cut short after the voiding is still past due, and not written off', async () => {
+  const { payments, traffic, sandbox, clock, customerId, subscription, read } = await withPurchase();
+  sandbox.failNextRenewal(customerId);
+  clock.advance(39 * DAY_MS);
+  failTwice(traffic, 'DELETE /subscriptions/:id');
+  await expect(payments.endIfUnpaid(subscription.id, subscription.paidThrough)).rejects.toThrow('cannot be reached');
+  expect((await read()).subscriptions).toMatchObject([{ status: 'past_due', hold: null }]);
+});
+
+test('racing refunds of one share refund it once', async () => {
+  const { payments, traffic, sandbox, read } = await withPurchase();
+  const [{ id }] = (await read()).payments;
+  // The second caller does all of its work after the first has read the charge.
+  traffic.faults.push({ route: 'POST /refunds', before: () => payments.refundUpTo(id, 300) });
+  await Promise.all([payments.refundUpTo(id, 300), payments.refundUpTo(id, 300)]);
+  expect(sandbox.listCharges()[0].refunds).toMatchObject([{ amountCents: 300 }]);
+});
+
+test.for(['refund_disputed_payment', 'charge_not_refundable', 'charge_disputed'])(
+  'a refund that is refused with %s does not stop the ending',
+  async (code) => {
+    const { payments, traffic, subscription, read } = await withPurchase();
+    const reply = { status: 400, body: { error: { type: 'invalid_request_error', code } } };
+    traffic.faults.push({ route: 'POST /refunds', reply }, { route: 'POST /refunds', reply });
+    expect(await payments.refundUpTo((await read()).payments[0].id, 300)).toBe('refused');
+    await payments.refundAndEnd(subscription.id);
+    expect(await read()).toMatchObject({ subscriptions: [{ status: 'ended' }], payments: [{ refundedCents: 0 }] });
+  },
+);
+
+test('a change in the same second as a reading is in the next one', async () => {
+  const { payments, sandbox, clock, customerId, subscription } = await withPurchase();
+  clock.advance(DAY_MS);
+  const { cursor } = await payments.listChanges(null);
+  sandbox.pauseCollection(subscription.id, true);
+  expect(await payments.listChanges(cursor)).toMatchObject({ customers: [{ customerId }], complete: true });
+});

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { inspectCatalogue } from '#adapters/stripe/account-setup.ts';
+import { connectStripe } from '#adapters/stripe/client.ts';
+import { DAY_MS } from '#core/domain/calendar.ts';
+import { catalogue, offerFor } from '#core/domain/plans.ts';
+import { openProCheckout, SITE, WORDING } from '../contracts/payments/drivers.ts';
+import { connect, USER, withPurchase } from './connection.ts';
+
+const released = (lookupKey) => offerFor(lookupKey, 'Cold Open');
+const dearer = (offer) => ({ ...offer, amountCents: offer.amountCents + 200 });
+
+async function shop() {
+  const connection = await connect();
+  const { payments, sandbox, options } = connection;
+  let buyers = 0;
+
+  /** What a new buyer is charged for Pro and for a pack. The last release passes no offer. */
+  async function buy(offerOf = () => undefined) {
+    const customerId = await payments.createCustomer({ ...USER, uid: `buyer-${buyers++}` });
+    const pro = { customerId, pricingId: 'pro-monthly', consentWording: WORDING, returnUrl: SITE };
+    const pack = { customerId, successUrl: SITE, cancelUrl: SITE };
+    sandbox.payCheckout((await payments.openSubscriptionCheckout({ ...pro, offer: offerOf('pro-monthly') })).sessionId);
+    sandbox.payCheckout((await payments.openPackCheckout({ ...pack, offer: offerOf('credit-pack') })).sessionId);
+    return sandbox.listCharges(customerId).map((charge) => charge.amountCents);
+  }
+
+  /** Returns how many things it changed. */
+  async function setUp(offers) {
+    const findings = (await inspectCatalogue(connectStripe(options), offers)).filter((each) => each.repair);
+    for (const { repair } of findings) await repair();
+    return findings.length;
+  }
+  return { ...connection, buy, setUp };
+}
+
+test('with new prices set up before the deploy, each release sells at its own, also after a rollback', async () => {
+  const { buy, setUp } = await shop();
+  expect(await setUp(catalogue('Cold Open').map(dearer))).toBe(3);
+  expect(await buy(released)).toEqual([1000, 499]);
+  expect(await buy((key) => dearer(released(key)))).toEqual([1200, 699]);
+  expect(await buy(released)).toEqual([1000, 499]);
+  expect(await buy()).toEqual([1000, 499]);
+  expect(await setUp(catalogue('Cold Open'))).toBe(0);
+});
+
+test('a deploy before setup-stripe sells at the new prices, and setup-stripe adopts them', async () => {
+  const { buy, setUp } = await shop();
+  const buyDearer = () => buy((key) => dearer(released(key)));
+  expect(await Promise.all([buyDearer(), buyDearer()])).toEqual([
+    [1200, 699],
+    [1200, 699],
+  ]);
+  expect(await buy()).toEqual([1000, 499]);
+  expect(await setUp(catalogue('Cold Open').map(dearer))).toBe(1);
+});
+
+test('an account with no products says so, and sells nothing', async () => {
+  const { payments } = await connect({ isBlank: true });
+  const pack = { customerId: await payments.createCustomer(USER), successUrl: SITE, cancelUrl: SITE };
+  await expect(payments.openPackCheckout({ ...pack, offer: released('credit-pack') })).rejects.toThrow(
+    'not set up yet',
+  );
+});
+
+test('a switch to annual charges for one year, at the offer', async () => {
+  const { payments, subscription, charged, read } = await withPurchase();
+  const terms = [subscription.id, subscription.periodStart, dearer(released('pro-annual'))];
+  expect(await payments.quoteAnnual(...terms)).toBe(9200);
+  await payments.switchToAnnual(...terms);
+  expect(charged()).toEqual([1000, 9200]);
+  expect((await read()).subscriptions).toMatchObject([{ nextCharge: { amountCents: 10_200 }, oddities: [] }]);
+});
+
+test('a switch to monthly charges for one month, at the offer', async () => {
+  const { payments, subscription, charged, read, clock } = await withPurchase(openProCheckout, 'pro-annual');
+  await payments.setNextCycle(subscription.id, 'monthly', dearer(released('pro-monthly')));
+  expect((await read()).subscriptions).toMatchObject([{ amountCents: 10_000, nextCharge: { amountCents: 1200 } }]);
+  clock.advance(367 * DAY_MS);
+  expect(charged()).toEqual([10_000, 1200]);
+});
