@@ -5,8 +5,9 @@ import type { SandboxPayments } from '#adapters/memory/payments/sandbox-payments
 import { formatMoney } from '#core/domain/format.ts';
 import { CURRENCY } from '#core/domain/plans.ts';
 import type { Services } from '../services.ts';
-import { MAX_STEP_DAYS, refundablePacks, subscribers, type Subscriber } from './controls.ts';
+import { MAX_STEP_DAYS } from './controls.ts';
 import { page, SANDBOX_PATH, type Html } from './layout.ts';
+import { refundablePacks, subscribers, type Subscriber } from './provider-controls.ts';
 
 const MAILS_SHOWN = 50;
 const CLOCK_STEPS = { '1 day': 1, '1 week': 7, '32 days': 32, '1 year': 366 };

@@ -1,12 +1,10 @@
 import * as v from 'valibot';
-import type { SandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
-import { isRunning } from '#adapters/memory/payments/subscriptions.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
-import { normalizeEmail } from '#core/domain/email.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Chores } from '../chores.ts';
 import { parseRequest } from '../requests.ts';
 import type { Services } from '../services.ts';
+import { PROVIDER_CONTROLS } from './provider-controls.ts';
 
 export const MAX_STEP_DAYS = 3660;
 
@@ -14,10 +12,7 @@ export const MAX_STEP_DAYS = 3660;
 const STRIDE_MS = 3 * DAY_MS;
 
 const STEP_PROBLEM = `The clock moves forward only, by at most ${MAX_STEP_DAYS} days at a time.`;
-const AMOUNT_PROBLEM = 'Expected a whole number of cents.';
-const PERCENT_PROBLEM = 'Expected "percentOff" to be a number above 0 and at most 100.';
 
-const email = v.pipe(v.string('Expected an e-mail address.'), v.transform(normalizeEmail));
 const ClockStep = v.object(
   {
     ms: v.pipe(
@@ -29,123 +24,23 @@ const ClockStep = v.object(
   },
   'Expected "ms".',
 );
-const Address = v.object({ email }, 'Expected "email".');
-const Dispute = v.object(
-  { email, outcome: v.picklist(['won', 'lost'], 'Expected "outcome" to be "won" or "lost".') },
-  'Expected "email" and "outcome".',
-);
-const Pause = v.object(
-  { email, paused: v.boolean('Expected "paused" to be true or false.') },
-  'Expected "email" and "paused".',
-);
-const Coupon = v.object(
-  {
-    email,
-    percentOff: v.pipe(v.number(PERCENT_PROBLEM), v.gtValue(0, PERCENT_PROBLEM), v.maxValue(100, PERCENT_PROBLEM)),
-  },
-  'Expected "email" and "percentOff".',
-);
-const Refund = v.object(
-  {
-    email,
-    chargeId: v.optional(v.string('Expected an id.')),
-    amountCents: v.optional(v.pipe(v.number(AMOUNT_PROBLEM), v.integer(AMOUNT_PROBLEM))),
-  },
-  'Expected "email".',
-);
-
-export const subscribers = (payments: SandboxPayments) =>
-  payments.customers().flatMap((customer) => {
-    const subscription = customer.subscriptions.findLast(isRunning);
-    return subscription ? [{ customer, subscription }] : [];
-  });
-
-export type Subscriber = ReturnType<typeof subscribers>[number];
-
-function disputeLatestPayment(
-  sandbox: SandboxPayments,
-  { customer, subscription }: Subscriber,
-  outcome: 'won' | 'lost',
-) {
-  const payment = sandbox
-    .listCharges(customer.id)
-    .findLast(({ subscriptionId, refundableCents }) => subscriptionId === subscription.id && refundableCents > 0);
-  if (!payment) throw new AppError('not-found', 'That subscription has no payment to dispute.');
-  sandbox.closeDispute(sandbox.openDispute(payment.id), outcome);
-}
-
-/** Newest first for each buyer. */
-export const refundablePacks = (payments: SandboxPayments) =>
-  payments
-    .listCharges()
-    .filter((charge) => charge.lookupKey === 'credit-pack' && charge.refundableCents > 0)
-    .toReversed();
-
 /** What `/sandbox` can do, by name. Each answers once its webhooks, sweep and mail are through. */
 export function sandboxControls({ clock, payments }: Services, chores: Chores) {
-  const onSubscriber =
-    <Input extends { email: string }>(
-      schema: v.GenericSchema<unknown, Input>,
-      act: (sandbox: SandboxPayments, subscriber: Subscriber, input: Input) => void,
-    ) =>
-    (sandbox: SandboxPayments, input: unknown) => {
-      const wanted = parseRequest(schema, input);
-      const subscriber = subscribers(sandbox).findLast(({ customer }) => customer.email === wanted.email);
-      if (!subscriber) throw new AppError('not-found', 'That address has no subscription.');
-      act(sandbox, subscriber, wanted);
-      return chores.deliver();
-    };
-
-  const controls = new Map<string, (sandbox: SandboxPayments, input: unknown) => Promise<unknown>>([
-    [
-      'advance-clock',
-      async (_, input) => {
-        let leftMs = parseRequest(ClockStep, input).ms;
-        do {
-          clock.advanceBilling(Math.min(leftMs, STRIDE_MS));
-          await chores.sweep();
-          leftMs -= STRIDE_MS;
-        } while (leftMs > 0);
-      },
-    ],
-    ['fail-next-renewal', onSubscriber(Address, (sandbox, { customer }) => sandbox.failNextRenewal(customer.id))],
-    [
-      'require-confirmation',
-      onSubscriber(Address, (sandbox, { customer }) => sandbox.requireConfirmation(customer.id)),
-    ],
-    [
-      'dispute-subscription',
-      onSubscriber(Dispute, (sandbox, subscriber, { outcome }) => disputeLatestPayment(sandbox, subscriber, outcome)),
-    ],
-    [
-      'pause-collection',
-      onSubscriber(Pause, (sandbox, { subscription }, { paused }) => sandbox.pauseCollection(subscription.id, paused)),
-    ],
-    ['restart-cycle', onSubscriber(Address, (sandbox, { subscription }) => sandbox.restartCycle(subscription.id))],
-    [
-      'apply-coupon',
-      onSubscriber(Coupon, (sandbox, { subscription }, { percentOff }) =>
-        sandbox.applyCoupon(subscription.id, percentOff),
-      ),
-    ],
-    [
-      'refund-pack',
-      (sandbox, input) => {
-        const wanted = parseRequest(Refund, input);
-        const pack = refundablePacks(sandbox).find(
-          (each) => each.email === wanted.email && each.id === (wanted.chargeId ?? each.id),
-        );
-        if (!pack) throw new AppError('not-found', 'That address has no pack to refund.');
-        sandbox.refund(pack.id, wanted.amountCents);
-        return chores.deliver();
-      },
-    ],
-  ]);
+  async function advanceClock(input: unknown): Promise<void> {
+    let leftMs = parseRequest(ClockStep, input).ms;
+    do {
+      clock.advanceBilling(Math.min(leftMs, STRIDE_MS));
+      await chores.sweep();
+      leftMs -= STRIDE_MS;
+    } while (leftMs > 0);
+  }
 
   return async (name: string, input: unknown): Promise<void> => {
-    const control = controls.get(name);
-    if (!control) throw new AppError('not-found', 'The sandbox has no such control.');
+    const control = PROVIDER_CONTROLS.get(name);
+    if (!control && name !== 'advance-clock') throw new AppError('not-found', 'The sandbox has no such control.');
     if (!payments) throw new AppError('unimplemented', 'Stripe takes the payments here. Use its dashboard.');
-    await control(payments, input);
+    if (!control) return advanceClock(input);
+    control(payments, input);
+    await chores.deliver();
   };
 }
