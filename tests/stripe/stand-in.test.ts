@@ -50,10 +50,7 @@ test.for([
   ['more than 4 levels', checkout({ expand: ['a.b.c.d.e'] })],
   ['cannot be expanded (plan)', update({ expand: ['plan'] })],
   ['only specify one of', update({ cancel_at: '', cancel_at_period_end: false })],
-  [
-    'cannot specify `proration_date`',
-    update({ items: [{ id: 'si' }], proration_date: 1, billing_cycle_anchor: { type: 'now' } }),
-  ],
+  ['does not model `billing_cycle_anchor`', update({ billing_cycle_anchor: { type: 'now' } })],
   ['Unrecognized request URL', ({ stripe }) => stripe.balance.retrieve()],
 ])('a stale or wrong request is refused and recorded: %s', async ([reason, request]) => {
   const standIn = await subscribed();

@@ -2,7 +2,7 @@
 import { createServer } from 'node:http';
 import { startSmtpServer } from './smtp-server.ts';
 
-const portOf = (url) => Number(new URL(url).port);
+const portOf = (url = '') => Number(new URL(url).port);
 
 const { received } = await startSmtpServer({ port: portOf(process.env.SMTP_URL) });
 

@@ -1,28 +1,28 @@
-import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
-import PostalMime from 'postal-mime';
-import { SMTPServer } from 'smtp-server';
+import PostalMime, { type Email } from 'postal-mime';
+import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
+import { listen } from '../listen.ts';
 
 /** A real SMTP server on loopback. Each mail is kept as a mail client would read it. */
-export async function startSmtpServer({ port = 0, ...options } = {}) {
-  const received = [];
+export async function startSmtpServer({ port = 0, ...options }: SMTPServerOptions & { port?: number } = {}) {
+  const received: (Email & { recipients: string[] })[] = [];
   const server = new SMTPServer({
     authOptional: true,
     allowInsecureAuth: true,
     disableReverseLookup: true,
     disabledCommands: ['STARTTLS'],
     closeTimeout: 1,
-    async onData(stream, { envelope }, accept) {
-      const parsed = await PostalMime.parse(await buffer(stream));
-      received.push({ ...parsed, recipients: envelope.rcptTo.map(({ address }) => address) });
-      accept();
+    onData(stream, { envelope }, answer) {
+      const recipients = envelope.rcptTo.map(({ address }) => address);
+      buffer(stream)
+        .then(async (raw) => received.push({ ...(await PostalMime.parse(raw)), recipients }))
+        .then(() => answer(), answer);
     },
     ...options,
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     received,
-    address: `127.0.0.1:${server.server.address().port}`,
-    stop: () => new Promise((resolve) => server.close(resolve)),
+    address: await listen(server.server, port),
+    stop: () => new Promise<void>((resolve) => server.close(resolve)),
   };
 }

@@ -1,72 +1,95 @@
-import { openCustomerRecords } from '#adapters/memory/payments/customer-records.ts';
 import { byId } from '#adapters/memory/payments/change.ts';
+import { openCustomerRecords } from '#adapters/memory/payments/customer-records.ts';
 import { openOutbox } from '#adapters/memory/payments/outbox.ts';
+import type { Customer, Subscription } from '#adapters/memory/payments/records.ts';
 import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
-import { toSeconds } from '#adapters/memory/payments/time.ts';
 import { memoryShelves } from '#adapters/memory/shelves.ts';
 import { cryptoIds } from '#adapters/node/system.ts';
-import { missing } from './refusals.ts';
+import type { Offer } from '#ports/server/payments.ts';
+import type { ClockPort } from '#ports/server/system.ts';
+import { openCatalogue } from './catalogue.ts';
+import type { SessionParams } from './routes/checkouts.ts';
+
+export interface SchedulePhase {
+  offer: Offer;
+  start: number;
+  end: number;
+  cardId: string | null;
+}
+
+export interface Schedule {
+  isReleased: boolean;
+  /** For a phase that names no card, or says nothing of tax. */
+  defaults: { cardId: string | null; tax: boolean };
+  first: SchedulePhase;
+  second: SchedulePhase | null;
+}
+
+export type Account = ReturnType<typeof openAccount>;
+
+/** An object that the sandbox has no record of takes its id from one that it has. */
+export const withPrefix = (prefix: string, id: string): string => id.replace(/^[a-z]+/, prefix);
 
 /** One Stripe account: the sandbox provider's records, and beside them what only Stripe has. */
-export function openAccount({ origin, clock }) {
+export function openAccount({ origin, clock, catalogue }: { origin: string; clock: ClockPort; catalogue: Offer[] }) {
   const ports = { shelves: memoryShelves(), clock, ids: cryptoIds };
   const records = openCustomerRecords(ports, openOutbox(ports));
-  const objects = new Map();
+  const siteOrigins: string[] = [];
+  const schedules = new Map<string, Schedule>();
+  const guestIds = new Set<string>();
+  const isGuest = ({ id, checkouts }: Customer) => guestIds.has(id) && checkouts[0]?.status !== 'complete';
+
+  const finding =
+    <Item extends { id: string }>(listOf: (owner: Customer) => Item[]) =>
+    (id: string): [Customer, Item] => {
+      const owner = records.read(id);
+      return [owner, byId(listOf(owner), id)];
+    };
 
   return {
+    ...openCatalogue(records.now),
     origin,
     records,
-    sandbox: createSandboxPayments({ ...ports, catalogue: [], origin }),
-    now: () => toSeconds(clock.billingNow()),
+    now: records.now,
+    sandbox: createSandboxPayments({ ...ports, catalogue, origin }),
     /** The sites that checkouts and portals have been opened for. */
-    siteOrigins: [],
-    /** The parameters that each customer and checkout was created with, by its id. */
-    creationParams: new Map(),
+    siteOrigins,
+    /** The parameters that each checkout was created with, by its id. */
+    creationParams: new Map<string, SessionParams>(),
     /** The latest schedule of each subscription, by the subscription's id. */
-    schedules: new Map(),
+    schedules,
+    invoiceMetadata: new Map<string, Record<string, string>>(),
     /** Stripe has more words for a dispute than the sandbox has. A test can set one here, by the dispute's id. */
-    disputeStatuses: new Map(),
+    disputeStatuses: new Map<string, string>(),
     /** How Stripe accounts differ. */
-    traits: { hasTermsUrl: true, listsDeletedCustomers: true },
+    traits: { hasTermsUrl: true, listsDeletedCustomers: true, hasTaxAddress: true, hasTaxRegistration: true },
 
-    /** Keeps a product, price, portal configuration or webhook endpoint. */
-    add(prefix: string, fields) {
-      const object = { id: `${prefix}_${cryptoIds.random()}`, ...fields };
-      objects.set(object.id, object);
-      return object;
-    },
-    find(id: string) {
-      if (!objects.has(id)) throw missing(id);
-      return objects.get(id);
-    },
-    all: (kind: string) => [...objects.values()].filter((each) => each.object === kind),
+    // Each gives one of a customer's records, with the customer.
+    checkout: finding((owner) => owner.checkouts),
+    subscription: finding((owner) => owner.subscriptions),
+    invoice: finding((owner) => owner.invoices),
+    card: finding((owner) => owner.cards),
 
-    /** One of a customer's records, with the customer. */
-    record(list: string, id: string) {
-      const customer = records.read(id);
-      return [customer, byId(customer[list], id)];
+    /** The sandbox needs a customer for every checkout. Stripe makes that of a guest only when it is paid. */
+    addGuest(): string {
+      const id = records.addCustomer(cryptoIds.random(), null);
+      guestIds.add(id);
+      return id;
     },
-    changeRecord: (list: string, id: string, work) =>
-      records.change(id, (change) => work(change, byId(change.customer[list], id))),
+    isGuest,
+
+    noteSite(url: string): void {
+      const site = new URL(url).origin;
+      if (!siteOrigins.includes(site)) siteOrigins.push(site);
+    },
+
+    /** A schedule lets go when its last phase ends, when its switch is called off, or when the subscription ends. */
+    attachedSchedule({ id, nextOffer, anchor, endedAt }: Subscription): Schedule | null {
+      const schedule = schedules.get(id);
+      if (!schedule || schedule.isReleased) return null;
+      const { first, second } = schedule;
+      const wasCalledOff = second !== null && !nextOffer && anchor !== second.start;
+      return wasCalledOff || endedAt !== null || (second ?? first).end <= records.now() ? null : schedule;
+    },
   };
-}
-
-export function noteSite(account, url: string): void {
-  const { origin } = new URL(url);
-  if (!account.siteOrigins.includes(origin)) account.siteOrigins.push(origin);
-}
-
-export const priceOf = (account, offer) =>
-  account
-    .all('price')
-    .findLast((price) => price.offer.lookupKey === offer.lookupKey && price.unit_amount === offer.amountCents);
-
-/** A schedule lets go when its last phase ends, or when the subscription is cancelled. */
-export function attachedSchedule(account, subscription) {
-  const schedule = account.schedules.get(subscription.id);
-  if (schedule?.status !== 'active') return null;
-  const last = schedule.phases.at(-1);
-  const wasCalledOff = last.start_date > account.now() && !subscription.nextOffer;
-  if (wasCalledOff || subscription.endedAt !== null || last.end_date <= account.now()) schedule.status = 'released';
-  return schedule.status === 'active' ? schedule : null;
 }

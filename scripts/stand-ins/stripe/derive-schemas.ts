@@ -1,15 +1,17 @@
 import { join } from 'node:path';
 import ts from 'typescript';
 import { ROOT } from './root.ts';
+import type { Schema } from './schemas.ts';
 
 const { TypeFlags, SymbolFlags } = ts;
 
-const parts = (type) => (type.isIntersection() ? [type, ...type.types] : [type]);
-const isAbsent = (type) => type.flags & (TypeFlags.Undefined | TypeFlags.Void);
-const isDecimal = (type) => parts(type).some((part) => (part.aliasSymbol ?? part.symbol)?.name.startsWith('Decimal'));
+const parts = (type: ts.Type) => (type.isIntersection() ? [type, ...type.types] : [type]);
+const isAbsent = (type: ts.Type) => type.flags & (TypeFlags.Undefined | TypeFlags.Void);
+const isDecimal = (type: ts.Type) =>
+  parts(type).some((part) => (part.aliasSymbol ?? part.symbol)?.name.startsWith('Decimal'));
 /** `string & {}` is how the SDK leaves an enum open, which lets the compiler accept a stale value. */
-const opensEnum = (type) => type.isIntersection() && type.types.some((part) => part.flags & TypeFlags.String);
-const isResource = (type) => type.getProperty('id') && type.getProperty('object');
+const opensEnum = (type: ts.Type) => type.isIntersection() && type.types.some((part) => part.flags & TypeFlags.String);
+const isResource = (type: ts.Type) => type.getProperty('id') && type.getProperty('object');
 
 function compile(names: string[]) {
   const rootFile = join(ROOT, 'stripe-roots.mts');
@@ -17,26 +19,25 @@ function compile(names: string[]) {
   const rootText = ["import Stripe from 'stripe';", ...aliases].join('\n');
   const options = { strict: true, skipLibCheck: true, module: ts.ModuleKind.NodeNext, lib: ['lib.es2022.d.ts'] };
   const files = ts.createCompilerHost(options);
-  const host = { ...files, getSourceFile: (file, version) => readSource(file, version) };
-  const readSource = (file, version) =>
+  const getSourceFile: ts.CompilerHost['getSourceFile'] = (file, version) =>
     file.endsWith('stripe-roots.mts')
       ? ts.createSourceFile(file, rootText, version)
       : files.getSourceFile(file, version);
 
-  const program = ts.createProgram([rootFile], options, host);
+  const program = ts.createProgram([rootFile], options, { ...files, getSourceFile });
   const source = program.getSourceFile(rootFile);
   const [problem] = program.getSemanticDiagnostics(source);
   if (problem) throw new Error(ts.flattenDiagnosticMessageText(problem.messageText, '\n'));
   const checker = program.getTypeChecker();
-  const types = source.statements.slice(1).map((alias) => checker.getTypeAtLocation(alias.name));
-  return { checker, types };
+  const roots = source?.statements.filter(ts.isTypeAliasDeclaration) ?? [];
+  return { checker, types: roots.map((alias) => checker.getTypeAtLocation(alias.name)) };
 }
 
 /** A JSON Schema for each of the installed SDK's types that is named, with its enums closed. */
-export function deriveSchemas(names: string[]) {
+export function deriveSchemas(names: string[]): Record<string, Schema> {
   const { checker, types } = compile(names);
 
-  function unionSchema(type) {
+  function unionSchema(type: ts.UnionType): Schema {
     const members = type.types.filter((member) => !isAbsent(member) && !opensEnum(member));
     const literals = members.filter((member) => member.isStringLiteral()).map((member) => member.value);
     const others = members.filter((member) => !member.isStringLiteral()).map(schemaOf);
@@ -45,7 +46,7 @@ export function deriveSchemas(names: string[]) {
     return distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? { not: {} });
   }
 
-  function objectSchema(type) {
+  function objectSchema(type: ts.Type): Schema {
     const properties = checker.getPropertiesOfType(type);
     const indexed = type.getStringIndexType();
     return {
@@ -56,7 +57,7 @@ export function deriveSchemas(names: string[]) {
     };
   }
 
-  function schemaOf(type) {
+  function schemaOf(type: ts.Type): Schema {
     if (type.flags & TypeFlags.Null) return { type: 'null' };
     if (type.flags & TypeFlags.Number) return { type: 'number' };
     if (type.flags & TypeFlags.BooleanLike) return { type: 'boolean' };
@@ -65,10 +66,11 @@ export function deriveSchemas(names: string[]) {
     if (type.isStringLiteral()) return { enum: [type.value] };
     if (type.isUnion()) return unionSchema(type);
     if (isAbsent(type)) return { not: {} };
-    if (checker.isArrayType(type)) return { type: 'array', items: schemaOf(checker.getTypeArguments(type)[0]) };
+    const item = checker.isArrayType(type) && type.getNumberIndexType();
+    if (item) return { type: 'array', items: schemaOf(item) };
     // A resource inside another is checked against its own schema when it is built.
     return isResource(type) ? { type: 'object' } : objectSchema(type);
   }
 
-  return Object.fromEntries(names.map((name, index) => [name, objectSchema(types[index])]));
+  return Object.fromEntries(types.map((type, index) => [String(names[index]), objectSchema(type)]));
 }

@@ -1,35 +1,40 @@
-import { forbid, missing } from './refusals.ts';
-import { listOf } from './views.ts';
+import * as v from 'valibot';
+import type { Customer } from '#adapters/memory/payments/records.ts';
+import type { Account } from './account.ts';
+import { forbid, missing, named } from './refusals.ts';
+import { only, text, whole, type ParamsOf } from './route.ts';
+import type { Json } from './schemas.ts';
 
-const MAX_EXPANSION_LEVELS = 4;
+export const PAGING = { limit: v.optional(whole, 10), starting_after: v.optional(text) };
+
+export const listOf = (data: Json[], hasMore = false) => ({ object: 'list', data, has_more: hasMore, url: '' });
 
 /** One page of records that are given oldest first, as Stripe lists them: newest first, ten unless told. */
-export function pageOf(records, { limit = 10, starting_after: after }, show) {
+export function pageOf<Item extends { id: string }>(
+  records: Item[],
+  { limit, starting_after: after }: ParamsOf<typeof PAGING>,
+  show: (record: Item) => Json,
+  isListed: (record: Item) => boolean = () => true,
+) {
   forbid(limit < 1 || limit > 100, 'Invalid limit: must be between 1 and 100.');
   const newestFirst = records.toReversed();
-  const rest = newestFirst.slice(after ? newestFirst.findIndex((record) => record.id === after) + 1 : 0);
+  const start = newestFirst.findIndex(({ id }) => id === after) + 1;
+  if (after && start === 0) throw missing(after, 'starting_after');
+  const rest = newestFirst.slice(start).filter(isListed);
   return listOf(rest.slice(0, limit).map(show), rest.length > limit);
 }
 
-export function customerToList(account, customerId: string) {
-  forbid(!customerId, 'The stand-in lists for one customer at a time.');
-  const customer = account.records.read(customerId);
-  if (customer.deleted && !account.traits.listsDeletedCustomers) throw missing(customerId);
+/** A filter that is not given lets everything through. */
+export const passes = <Value>(filter: Value | undefined, value: Value): boolean =>
+  filter === undefined || filter === value;
+
+export const CREATED = v.optional(only({ gt: v.optional(whole), gte: v.optional(whole) }), {});
+
+export const isWithin = ({ gt = -1, gte = 0 }: v.InferOutput<typeof CREATED>, time: number): boolean =>
+  time > gt && time >= gte;
+
+export function customerToList(account: Account, id: string): Customer {
+  const customer = named('customer', id, account.records.read);
+  if (customer.id !== id || (customer.deleted && !account.traits.listsDeletedCustomers)) throw missing(id, 'customer');
   return customer;
-}
-
-function expandPath(holder, [field, ...deeper]: string[], retrieve): void {
-  if (Array.isArray(holder)) return holder.forEach((each) => expandPath(each, [field, ...deeper], retrieve));
-  forbid(!(field in holder), `This property cannot be expanded (${field}).`);
-  if (typeof holder[field] === 'string') holder[field] = retrieve(holder[field]);
-  if (holder[field] && deeper.length > 0) expandPath(holder[field], deeper, retrieve);
-}
-
-export function expand(response, paths: string[], retrieve) {
-  for (const path of paths) {
-    const fields = path.split('.');
-    forbid(fields.length > MAX_EXPANSION_LEVELS, 'You cannot expand more than 4 levels of a property.');
-    expandPath(response, fields, retrieve);
-  }
-  return response;
 }

@@ -3,7 +3,26 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import Stripe from 'stripe';
+import * as v from 'valibot';
 import { ROOT } from './root.ts';
+
+/** As much of JSON Schema as the SDK's types need. */
+export type Schema = {
+  type?: 'null' | 'string' | 'number' | 'boolean' | 'array' | 'object';
+  enum?: string[];
+  anyOf?: Schema[];
+  not?: Schema;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema | false;
+};
+
+export type Json = Record<string, unknown>;
+
+export const isJson = (value: unknown): value is Json => typeof value === 'object' && value !== null;
+
+const SchemaFile = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.custom<Schema>(isJson)));
 
 const DERIVER = new URL('derive-schemas.ts', import.meta.url);
 
@@ -18,28 +37,33 @@ async function cachedSchemas(names: string[]) {
     writeFileSync(draft, JSON.stringify(deriveSchemas(names)));
     renameSync(draft, file);
   }
-  return JSON.parse(readFileSync(file, 'utf8'));
+  return v.parse(SchemaFile, readFileSync(file, 'utf8'));
 }
 
 const EMPTY = { null: null, string: '', number: 0, boolean: false, array: [] };
 
 /** The value, with the emptiest thing that the schema allows in every required field that it leaves out. */
-function completed(schema, value) {
+function completed(schema: Schema, value: unknown): unknown {
   const choices = schema.anyOf ?? [schema];
   if (value === undefined) {
-    const choice = choices.find((each) => each.type === 'null') ?? choices[0];
-    return choice.type === 'object' ? completed(choice, {}) : (choice.enum?.[0] ?? EMPTY[choice.type]);
+    const [choice = {}] = [...choices.filter((each) => each.type === 'null'), ...choices];
+    if (choice.type === 'object') return completedObject(choice, {});
+    return choice.type ? EMPTY[choice.type] : choice.enum?.[0];
   }
-  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     const items = choices.find((each) => each.items)?.items ?? {};
     return value.map((item) => completed(items, item));
   }
-  const { properties = {}, required = [] } = choices.find((each) => each.type === 'object') ?? {};
+  return isJson(value) ? completedObject(choices.find((each) => each.type === 'object') ?? {}, value) : value;
+}
+
+function completedObject({ properties = {}, required = [] }: Schema, value: Json): Json {
   const given = Object.keys(value).filter((name) => value[name] !== undefined);
   const names = new Set([...required, ...given]);
   return Object.fromEntries([...names].map((name) => [name, completed(properties[name] ?? {}, value[name])]));
 }
+
+export type Schemas = Awaited<ReturnType<typeof loadSchemas>>;
 
 export async function loadSchemas(names: string[]) {
   const schemas = await cachedSchemas(names);
@@ -47,13 +71,19 @@ export async function loadSchemas(names: string[]) {
   const exact = new Ajv(options);
   const coercing = new Ajv({ ...options, coerceTypes: true });
 
-  function problemWith(ajv, name: string, value: unknown): string | null {
-    const validate = ajv.compile(schemas[name]);
+  function schemaOf(name: string): Schema {
+    const schema = schemas[name];
+    if (!schema) throw new Error(`The stand-in has no schema for ${name}.`);
+    return schema;
+  }
+
+  function problemWith(ajv: Ajv, name: string, value: unknown): string | null {
+    const validate = ajv.compile(schemaOf(name));
     if (validate(value)) return null;
-    const problems = validate.errors.map(({ instancePath, message, params }) =>
+    const problems = validate.errors?.map(({ instancePath, message, params }) =>
       [instancePath, message, params.additionalProperty].filter(Boolean).join(' '),
     );
-    return `${name}: ${problems.join('; ')}`;
+    return `${name}: ${problems?.join('; ')}`;
   }
 
   return {
@@ -61,8 +91,8 @@ export async function loadSchemas(names: string[]) {
     problemWithRequest: (name: string, params: object) => problemWith(coercing, name, params),
 
     /** A whole object of the named type. It throws if the fields do not fit the type. */
-    build(name: string, fields: object) {
-      const object = completed(schemas[name], fields);
+    build(name: string, fields: Json): Json {
+      const object = completedObject(schemaOf(name), fields);
       const problem = problemWith(exact, name, object);
       if (problem) throw new Error(`The stand-in built a wrong ${problem}`);
       return object;

@@ -12,18 +12,19 @@ import { catalogue } from '#core/domain/plans.ts';
 import { paymentPages } from '#functions/local/payment-pages/payment-pages.ts';
 import { WEBHOOK_SIGNATURE_HEADER } from '#ports/server/payments.ts';
 import { parseSettings } from '#ports/settings.ts';
+import { listen } from '../listen.ts';
 import { openAccount } from './account.ts';
-import { stripeApi, stripeSchemas } from './api.ts';
+import { stripeApi, stripeSchemas, type Traffic } from './api.ts';
 import { controls } from './controls.ts';
 import { stripeJs } from './stripe-js.ts';
-import { createViews } from './views.ts';
+import { createViews } from './views/views.ts';
 
 const SECRET_KEY = 'sk_test_standin';
 const WEBHOOK_SECRET = 'whsec_standin';
 const DELIVERY_INTERVAL_MS = 250;
 
 /** The offset goes to a file, where a function in another process can read it without waiting. */
-function movableClock(clockFile?: string) {
+function movableClock({ clockFile, stoppedAt }: Options) {
   let offsetMs = 0;
   function advance(ms: number): void {
     if (!Number.isFinite(ms) || ms < 0) throw new Error('The clock moves forward, by a number of milliseconds.');
@@ -35,19 +36,13 @@ function movableClock(clockFile?: string) {
   advance(0);
   return {
     now: () => new Date(),
-    billingNow: () => new Date(Date.now() + offsetMs),
+    billingNow: () => new Date((stoppedAt?.getTime() ?? Date.now()) + offsetMs),
     offsetMs: () => offsetMs,
     advance,
   };
 }
 
 const sign = (payload: string) => Stripe.webhooks.generateTestHeaderString({ payload, secret: WEBHOOK_SECRET });
-
-function eventBody(views, { id, type, createdAt, objectId }): string {
-  const object = type.startsWith('subscription_schedule.') ? views.schedule(objectId) : views.retrieve(objectId);
-  const event = { id, object: 'event', api_version: Stripe.API_VERSION, created: createdAt, type, data: { object } };
-  return JSON.stringify(event, null, 2);
-}
 
 const postTo = (url: string) => async (body: string, signature: string) => {
   const headers = { 'content-type': 'application/json', [WEBHOOK_SIGNATURE_HEADER]: signature };
@@ -61,41 +56,45 @@ interface Options {
   /** Without it, events wait for `deliverWebhooks(receive)`. */
   webhookUrl?: string;
   clockFile?: string;
+  /** The billing clock stands at this time, and moves only when it is advanced. */
+  stoppedAt?: Date;
   /** With `true`, the account has no products, prices or portal configuration. */
   isBlank?: boolean;
 }
 
 /** Stripe's API, pages and webhooks on loopback, over the sandbox provider's records. */
-export async function startStripeStandIn({ port = 0, webhookUrl, clockFile, isBlank = false }: Options = {}) {
+export async function startStripeStandIn(options: Options = {}) {
+  const { port = 0, webhookUrl, isBlank = false } = options;
   const schemas = await stripeSchemas();
   const app = new Hono();
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const handle = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const server = createServer((request, response) => void handle(request, response));
+  const url = `http://${await listen(server, port)}`;
 
-  const clock = movableClock(clockFile);
-  const account = openAccount({ origin: url, clock });
+  const clock = movableClock(options);
+  const offers = catalogue(parseSettings({}).brand.suiteName);
+  const account = openAccount({ origin: url, clock, catalogue: offers });
   const views = createViews(account, schemas);
   const { sandbox } = account;
-  const traffic = { calls: [], violations: [], faults: [], isDown: false };
+  const traffic: Traffic = { calls: [], violations: [], faults: [], isDown: false };
 
-  const deliverWebhooks = (receive) =>
+  const deliverWebhooks = (receive: (body: string, signature: string) => Promise<unknown>) =>
     sandbox.deliverWebhooks(async (_rawBody, _signature, event) => {
-      if (!WEBHOOK_EVENTS.includes(event.type)) return;
-      const body = eventBody(views, event);
+      if (!WEBHOOK_EVENTS.some((type) => type === event.type)) return;
+      const body = JSON.stringify(views.event(event), null, 2);
       await receive(body, sign(body));
     });
-  const deliverToUrl = async () => webhookUrl && deliverWebhooks(postTo(webhookUrl));
+  const deliverToUrl = async () => (webhookUrl ? deliverWebhooks(postTo(webhookUrl)) : {});
 
-  app.route('/v1', stripeApi({ account, views, schemas, secretKey: SECRET_KEY, traffic }));
+  app.route('/v1', stripeApi({ views, schemas, secretKey: SECRET_KEY, traffic }));
   app.route('/control', controls({ sandbox, traffic, clock, deliverWebhooks: deliverToUrl }));
   app.route(PAYMENT_PAGES_PATH, paymentPages({ sandbox, origins: account.siteOrigins, afterChange: deliverToUrl }));
   app.get('/stripe.js', (context) => context.body(stripeJs(url), 200, { 'Content-Type': 'text/javascript' }));
 
   if (!isBlank) {
     const stripe = connectStripe({ secretKey: SECRET_KEY, apiUrl: url });
-    for (const finding of await inspectCatalogue(stripe, catalogue(parseSettings({}).brand.suiteName))) {
-      await finding.repair();
+    for (const finding of await inspectCatalogue(stripe, offers)) {
+      if ('repair' in finding) await finding.repair();
     }
     traffic.calls.length = 0;
   }

@@ -105,7 +105,7 @@ export const DRIVERS = {
 
   async 'the Stripe adapter and the stand-in'() {
     const { url, secretKey, webhookSecret, sandbox, clock, traffic, sign, deliverWebhooks, close } =
-      await startStripeStandIn();
+      await startStripeStandIn({ stoppedAt: fakeClock().billingNow() });
     async function closeWithoutViolations() {
       await close();
       if (traffic.violations.length > 0) throw new Error(`Stripe would refuse:\n${traffic.violations.join('\n')}`);

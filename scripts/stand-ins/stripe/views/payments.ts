@@ -1,0 +1,115 @@
+import { byId } from '#adapters/memory/payments/change.ts';
+import { refundedCents } from '#adapters/memory/payments/charges.ts';
+import { amountDueCents } from '#adapters/memory/payments/invoices.ts';
+import { pagePath } from '#adapters/memory/payments/page-paths.ts';
+import type { Charge, Customer, Invoice } from '#adapters/memory/payments/records.ts';
+import { withPrefix } from '../account.ts';
+import { missing } from '../refusals.ts';
+import type { Json } from '../schemas.ts';
+import type { Lens } from './lens.ts';
+
+export type ListedCharge = Charge & { hasFailed?: true };
+
+export const intentIdOf = (charge: Charge): string => withPrefix('pi', charge.invoiceId ?? charge.id);
+
+export const hasIntent = (invoice: Invoice): boolean => invoice.status !== 'draft' && amountDueCents(invoice) > 0;
+
+export const chargeOfInvoice = ({ charges }: Customer, { id }: Invoice): Charge | undefined =>
+  charges.find(({ invoiceId }) => invoiceId === id);
+
+/** Stripe lists a decline as a charge too. The sandbox keeps only an invoice's latest. */
+function declineOf(invoice: Invoice): ListedCharge[] {
+  const { id, offer, createdAt, failedCardId: cardId } = invoice;
+  if (cardId === null || invoice.needsConfirmation) return [];
+  const purchase = { checkoutId: null, invoiceId: id, offer, cardId, amountCents: amountDueCents(invoice), createdAt };
+  return [{ id: withPrefix('ch', id), ...purchase, refusesRefunds: true, refunds: [], disputes: [], hasFailed: true }];
+}
+
+/** Oldest first. */
+export const chargesOf = (owner: Customer): ListedCharge[] =>
+  [...owner.invoices.flatMap(declineOf), ...owner.charges].toSorted((a, b) => a.createdAt - b.createdAt);
+
+const currencyOf = ({ offer }: Pick<Charge, 'offer'>) => offer?.currency ?? 'usd';
+
+export function chargeView({ account, view }: Lens, owner: Customer, charge: ListedCharge) {
+  const { id, amountCents, hasFailed = false } = charge;
+  return view('charge', {
+    id,
+    customer: owner.id,
+    created: charge.createdAt,
+    status: hasFailed ? 'failed' : 'succeeded',
+    failure_code: hasFailed ? 'card_declined' : null,
+    paid: !hasFailed,
+    captured: !hasFailed,
+    currency: currencyOf(charge),
+    amount: amountCents,
+    amount_captured: hasFailed ? 0 : amountCents,
+    amount_refunded: refundedCents(charge),
+    refunded: refundedCents(charge) === amountCents,
+    disputed: charge.disputes.length > 0,
+    payment_intent: intentIdOf(charge),
+    payment_method: charge.cardId,
+    receipt_url: hasFailed ? null : account.origin + pagePath('receipt', id),
+  });
+}
+
+function unpaidState(invoice: Invoice, viewCard: (id: string) => Json): Json {
+  const { status, failedCardId: cardId } = invoice;
+  if (status === 'paid' || status === 'void') return { status: 'canceled' };
+  if (invoice.needsConfirmation) return { status: 'requires_action', payment_method: cardId };
+  if (cardId === null) return { status: 'requires_payment_method' };
+  // A decline takes the card off the PaymentIntent.
+  const error = { type: 'card_error', code: 'card_declined', payment_method: viewCard(cardId) };
+  return { status: 'requires_payment_method', last_payment_error: error, latest_charge: withPrefix('ch', invoice.id) };
+}
+
+export function intentView({ view }: Lens, owner: Customer, id: string, viewCard: (id: string) => Json) {
+  const intent = (paying: Charge | Invoice, amount: number, state: Json) =>
+    view('payment_intent', {
+      id,
+      customer: owner.id,
+      created: paying.createdAt,
+      currency: currencyOf(paying),
+      amount,
+      ...state,
+    });
+  const charge = owner.charges.find((each) => intentIdOf(each) === id);
+  if (charge) {
+    const { amountCents, cardId } = charge;
+    const state = {
+      status: 'succeeded',
+      amount_received: amountCents,
+      latest_charge: charge.id,
+      payment_method: cardId,
+    };
+    return intent(charge, amountCents, state);
+  }
+  const invoice = byId(owner.invoices.filter(hasIntent), withPrefix('in', id));
+  return intent(invoice, amountDueCents(invoice), unpaidState(invoice, viewCard));
+}
+
+function chargeWith(owner: Customer, list: 'refunds' | 'disputes', id: string): Charge {
+  const charge = owner.charges.find((each) => each[list].some((item) => item.id === id));
+  if (!charge) throw missing(id);
+  return charge;
+}
+
+const aboutCharge = (charge: Charge) => ({
+  charge: charge.id,
+  payment_intent: intentIdOf(charge),
+  currency: currencyOf(charge),
+  metadata: {},
+});
+
+export function refundView({ view }: Lens, owner: Customer, id: string) {
+  const charge = chargeWith(owner, 'refunds', id);
+  const { amountCents, createdAt, status } = byId(charge.refunds, id);
+  return view('refund', { id, ...aboutCharge(charge), amount: amountCents, created: createdAt, status });
+}
+
+export function disputeView({ account, view }: Lens, owner: Customer, id: string) {
+  const charge = chargeWith(owner, 'disputes', id);
+  const { amountCents, status } = byId(charge.disputes, id);
+  const word = account.disputeStatuses.get(id) ?? (status === 'open' ? 'needs_response' : status);
+  return view('dispute', { id, ...aboutCharge(charge), amount: amountCents, status: word });
+}
