@@ -104,7 +104,7 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
     sandbox.createSubscription(customerId);
     sandbox.closeDispute(sandbox.openDispute(sandbox.listCharges(customerId)[0].id), 'lost');
     // The provider finds a customer by its user only after a minute.
-    clock.advance(2 * MINUTE_MS);
+    clock.advanceBilling(2 * MINUTE_MS);
     await admin('resync', email);
 
     const listed = /only need a look:\ndisputer@example.com {2}.*dispute that is lost[^]*Mismatches: +0/;
