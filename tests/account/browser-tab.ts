@@ -1,9 +1,9 @@
 import { billingUseCases } from '#core/client/billing/use-cases.ts';
 import { AppError } from '#ports/errors.ts';
-import { createWorld } from '../support/world.ts';
+import { createWorld, ORIGIN } from '../support/world.ts';
 
 /** A signed-in writer's billing use cases on a world of their own, with a say over the calls in between. */
-export async function openTab() {
+export async function openTab(config = {}) {
   const provider = { down: false, calls: [] };
   const watchedPayments = (payments) =>
     Object.fromEntries(
@@ -16,7 +16,7 @@ export async function openTab() {
         },
       ]),
     );
-  const world = createWorld({ wrap: ({ payments }) => ({ payments: watchedPayments(payments) }) });
+  const world = createWorld({ config, wrap: ({ payments }) => ({ payments: watchedPayments(payments) }) });
   const ports = world.newClient();
   const { uid } = await ports.auth.createAccount('mara@example.com', 'correct horse');
 
@@ -50,6 +50,18 @@ export async function openTab() {
       return sessionId;
     },
   };
+}
+
+export async function openSubscribersTab(pricingId?) {
+  const tab = await openTab();
+  await tab.subscribe(pricingId);
+  const plan = async () => (await tab.overview()).userSubscription;
+  const { stripeCustomerId: customerId, stripeSubscriptionId: subscriptionId } = await plan();
+  async function replaceCard(cardNumber) {
+    await tab.openPortal(ORIGIN);
+    tab.world.sandbox.updateCard(customerId, cardNumber);
+  }
+  return { ...tab, plan, customerId, subscriptionId, replaceCard };
 }
 
 export const offline = () => Promise.reject(new AppError('internal', 'internal'));

@@ -1,18 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { DAY_MS, HOUR_MS } from '#core/domain/calendar.ts';
-import { offline, openTab } from './browser-tab.ts';
+import { offline, openSubscribersTab, openTab } from './browser-tab.ts';
 
 const SUPPORT = 'help@example.com';
 
-async function subscriber(pricingId?) {
-  const tab = await openTab();
-  await tab.subscribe(pricingId);
-  return { ...tab, plan: async () => (await tab.overview()).userSubscription };
-}
-
 describe('cancelling and renewing', () => {
   it('keeps Pro through a cancellation, and takes the cancellation back', async () => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     await tab.cancelSubscription(await tab.overview(), SUPPORT);
     expect(await tab.plan()).toMatchObject({ planId: 'pro', cancelAtPeriodEnd: true });
     await tab.renewSubscription(await tab.overview(), SUPPORT);
@@ -28,7 +22,7 @@ describe('cancelling and renewing', () => {
   });
 
   it('passes on the server’s message, and changes nothing', async () => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     tab.provider.down = true;
     await expect(tab.cancelSubscription(await tab.overview(), SUPPORT)).rejects.toThrow('provider is unavailable');
     expect(await tab.plan()).toMatchObject({ cancelAtPeriodEnd: false });
@@ -38,7 +32,7 @@ describe('cancelling and renewing', () => {
     ['a lost connection', offline],
     ['a refusal with no message', async () => ({ success: false, message: '' })],
   ])('names the support address after %s', async (_, intercept) => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     tab.network.intercept = intercept;
     await expect(tab.cancelSubscription(await tab.overview(), SUPPORT)).rejects.toThrow(
       'Failed to cancel subscription. Please contact help@example.com for assistance.',
@@ -48,7 +42,7 @@ describe('cancelling and renewing', () => {
 
 describe('switching', () => {
   it('charges for annual exactly what it quoted, and grants no credits', async () => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     await tab.spend('a');
     tab.world.clock.advance(10 * DAY_MS);
     const quote = await tab.previewPlanSwitch('pro-annual');
@@ -62,7 +56,7 @@ describe('switching', () => {
   });
 
   it('starts monthly when the paid year ends', async () => {
-    const tab = await subscriber('pro-annual');
+    const tab = await openSubscribersTab('pro-annual');
     const quote = await tab.previewPlanSwitch('pro-monthly');
     expect(quote).toMatchObject({ amountDueCents: 0, startsAt: (await tab.plan()).currentPeriodEnd });
     await tab.switchPlan('pro-monthly', quote);
@@ -70,7 +64,7 @@ describe('switching', () => {
   });
 
   it('says that an old quote is out of date', async () => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     const quote = await tab.previewPlanSwitch('pro-annual');
     tab.world.clock.advance(HOUR_MS);
     await expect(tab.switchPlan('pro-annual', quote)).rejects.toThrow('out of date');
@@ -78,7 +72,7 @@ describe('switching', () => {
   });
 
   it('has words for a lost connection', async () => {
-    const tab = await subscriber();
+    const tab = await openSubscribersTab();
     const quote = await tab.previewPlanSwitch('pro-annual');
     tab.network.intercept = offline;
     await expect(tab.previewPlanSwitch('pro-annual')).rejects.toThrow('Could not work out the price');
