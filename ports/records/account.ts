@@ -52,6 +52,8 @@ const Subscription = v.object({
   paidThrough: Timestamp,
   cancelAt: v.nullable(Timestamp),
   nextCharge: v.nullish(NextCharge, null),
+  /** The operator has paused its payments. */
+  paused: v.optional(v.boolean(), false),
   /** The renewal that has been tried and is not paid. */
   openRenewal: v.nullish(v.object({ amountCents: Count, needsConfirmation: v.boolean() }), null),
 });

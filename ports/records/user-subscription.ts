@@ -27,6 +27,8 @@ export const UserSubscription = v.object({
   graceEndsAt: v.nullable(Timestamp),
   /** `null` if nothing will be charged, or the provider has not said. */
   nextCharge: v.nullish(NextCharge, null),
+  /** While it is true, `nextCharge` is not collected, and Pro lapses after the paid time. */
+  billingPaused: v.optional(v.boolean(), false),
   /** Whether the unpaid renewal waits for 3D Secure, and was not declined. */
   renewalNeedsConfirmation: v.optional(v.boolean(), false),
   /** What the unpaid renewal costs, with tax. */

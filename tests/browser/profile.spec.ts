@@ -4,6 +4,7 @@ import {
   cancelSubscription,
   checkoutForm,
   clickIntoNewTab,
+  comeBackTo,
   figure,
   openProfilePage,
   openWithGateway,
@@ -96,17 +97,15 @@ test('coming back from the portal asks the provider once', async ({ page, seed }
   await seed.subscriber();
   await openProfilePage(page, 'Billing');
   const syncs = recordCalls(page, ['syncUserBilling']);
-  // A headless browser keeps every tab visible, so it never says this itself.
-  const comeBack = () => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
-  await comeBack();
+  await comeBackTo(page);
 
   const portal = await clickIntoNewTab(button(page, 'Manage payment method'));
   await expect(anyHeading(portal, 'Billing portal')).toBeVisible();
   await expect(page.getByText('No new tab?')).toBeVisible();
   expect(syncs).toEqual([]);
-  await Promise.all([page.waitForResponse(/\/syncUserBilling$/), comeBack()]);
+  await Promise.all([page.waitForResponse(/\/syncUserBilling$/), comeBackTo(page)]);
   await expect(page.getByText('No new tab?')).toBeHidden();
-  await comeBack();
+  await comeBackTo(page);
   expect(syncs).toHaveLength(1);
 });
 

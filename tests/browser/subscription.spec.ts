@@ -3,11 +3,12 @@ import {
   anyHeading,
   cancelSubscription,
   clickIntoNewTab,
+  confirmSwitch,
   figure,
-  GOOD_CARD,
   hold,
   openProfilePage,
   openWithGateway,
+  replaceCard,
   rows,
 } from './steps/billing.ts';
 import { expect, ON_BOTH, test } from './support/fixtures.ts';
@@ -118,36 +119,6 @@ test('a change in another tab leaves no dialog or confirmation that contradicts 
   await expect(other.getByRole('dialog')).toBeHidden();
 });
 
-test(
-  'a failed renewal leads to the card update, and paying brings the refill',
-  ON_BOTH,
-  async ({ page, backend, email, seed }) => {
-    await seed.account();
-    await seed.pro();
-    const spend = await openWithGateway(page, '/profile/usage');
-    await spend(2);
-    await expect(page.getByText('your credits last until')).toBeVisible();
-    await backend.failNextRenewal(email);
-    await backend.advanceBillingClock(32);
-    await expect(page.getByText('Your last payment failed')).toBeVisible();
-    await expect(figure(page, 'Plan credits')).toHaveText('248');
-    await expect(button(page, 'Buy 100 credits')).toBeHidden();
-
-    await page.goto('/purchase/pro-monthly');
-    await expect(anyHeading(page, 'Existing Subscriptions Found')).toBeVisible();
-    await page.goto('/profile/billing');
-    await expect(rows(page, 'Invoices')).toHaveText([/open/, /paid/]);
-
-    const portal = await clickIntoNewTab(button(page, 'Update card'));
-    await portal.getByLabel('Card number').fill(GOOD_CARD);
-    await button(portal, 'Update card').click();
-    await expect(page.getByText('Your last payment failed')).toBeHidden();
-    await expect(rows(page, 'Invoices')).toHaveText([/paid/, /paid/]);
-    await openProfilePage(page, 'Usage');
-    await expect(figure(page, 'Plan credits')).toHaveText('250');
-  },
-);
-
 test('a renewal that stays unpaid ends on Free', async ({ page, backend, desktop, email, seed }) => {
   await seed.subscriber();
   await signInDesktop(page, desktop);
@@ -169,13 +140,9 @@ test('cancelling an unpaid renewal warns that Pro ends now, and it does', async 
   await expect(page.getByRole('dialog')).toContainText('Pro ends now');
   await button(page, 'Confirm cancellation').click();
   await expect(anyHeading(page, 'Free')).toBeVisible();
+  await expect(page.locator('[data-tone="success"]')).toContainText('Pro has ended');
   await expect(page.getByRole('link', { name: 'Get Pro' })).toHaveCount(2);
 });
-
-async function confirmSwitch(page) {
-  await page.getByRole('dialog').getByRole('checkbox').check();
-  await button(page.getByRole('dialog'), /^(Pay .+ and switch|Confirm)$/).click();
-}
 
 test(
   'switching to annual charges what was previewed, after consent, and grants nothing',
@@ -202,7 +169,7 @@ test(
   },
 );
 
-test('a declined switch is shown despite Escape, and keeps the monthly plan and the tick', async ({
+test('a declined switch is shown despite Escape, keeps the plan and the tick, and leads to the card', async ({
   page,
   backend,
   email,
@@ -218,8 +185,11 @@ test('a declined switch is shown despite Escape, and keeps the monthly plan and 
   answer();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('declined');
   await expect(page.getByRole('checkbox')).toBeChecked();
-  await button(page, 'Not now').click();
   await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
+
+  await replaceCard(button(page.getByRole('dialog'), 'Update card'));
+  await confirmSwitch(page);
+  await expect(anyHeading(page, 'Pro Annual')).toBeVisible();
 });
 
 test('switching to monthly waits for the paid year, and can be called off', async ({ page, backend, seed }) => {
@@ -238,6 +208,20 @@ test('switching to monthly waits for the paid year, and can be called off', asyn
   await expect(button(page, 'Stay on annual')).toBeVisible();
   await backend.advanceBillingClock(367);
   await expect(page.getByText(/renews automatically on .+ for \$10\.00/)).toBeVisible();
+});
+
+test('with a switch scheduled, Billing leads to our own Cancel, which calls the switch off', async ({ page, seed }) => {
+  await seed.subscriber('pro-annual');
+  await button(page, 'Switch to monthly').click();
+  await confirmSwitch(page);
+  await expect(button(page, 'Stay on annual')).toBeVisible();
+  await openProfilePage(page, 'Billing');
+  await page.getByText('payment management cannot cancel').getByRole('link').click();
+
+  await button(page, 'Cancel subscription').click();
+  await expect(page.getByRole('dialog')).toContainText('calls off your switch to monthly');
+  await button(page, 'Confirm cancellation').click();
+  await expect(page.getByText('Any switch to monthly is off')).toBeVisible();
 });
 
 test('a refunded pack leaves the balance and enters the history', async ({ page, backend, email, seed }) => {

@@ -58,9 +58,9 @@ const Lapsed = ({ reason }: OnHold) => (
   <Notice tone="warning" title="Pro has lapsed">
     <p>
       {WHY_LAPSED[reason]} Your subscription has not ended, and Pro comes back with its next payment.{' '}
-      {reason === 'invoices' && (
+      {(reason === 'invoices' || reason === 'unknown') && (
         <>
-          You can pay under <Link to={paths.billing}>Billing</Link>.{' '}
+          You can pay an open invoice under <Link to={paths.billing}>Billing</Link>.{' '}
         </>
       )}
       Write to <a href={`mailto:${brand.supportEmail}`}>{brand.supportEmail}</a> to have it back sooner, or cancel under{' '}

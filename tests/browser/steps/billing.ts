@@ -5,6 +5,7 @@ import { button } from './auth.ts';
 
 export const GOOD_CARD = '4242 4242 4242 4242';
 export const DECLINED_CARD = '4000 0000 0000 0002';
+export const CARD_WITH_3D_SECURE = '4000 0027 6000 3184';
 
 export const checkoutForm = (page: Page): FrameLocator => page.frameLocator('iframe[title="Secure checkout"]');
 
@@ -55,6 +56,24 @@ export async function cancelSubscription(page: Page): Promise<void> {
   await button(page, 'Cancel subscription').click();
   await button(page.getByRole('dialog'), 'Confirm cancellation').click();
   await expect(page.getByText('Pending cancellation')).toBeVisible();
+}
+
+/** In the provider's portal, which this control opens. */
+export async function replaceCard(control: Locator, cardNumber = GOOD_CARD): Promise<void> {
+  const portal = await clickIntoNewTab(control);
+  await portal.getByLabel('Card number').fill(cardNumber);
+  await button(portal, 'Update card').click();
+  await expect(portal.getByText('Your card has been updated.')).toBeVisible();
+  await portal.close();
+}
+
+/** A headless browser keeps every tab visible, so it never says this itself. */
+export const comeBackTo = (page: Page) => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+
+/** Agrees to the terms in the open dialog of a switch, and confirms it. */
+export async function confirmSwitch(page: Page): Promise<void> {
+  await page.getByRole('dialog').getByRole('checkbox').check();
+  await button(page.getByRole('dialog'), /^(Pay .+ and switch|Confirm)$/).click();
 }
 
 /** Opens a profile page, and returns a way to spend credits as the AI gateway does, with the token that page used. */

@@ -31,7 +31,7 @@ function CardAndInvoices({ plan }: { plan: SubscriptionOverview | undefined }) {
     <>
       {plan && <PaymentBanner plan={plan} onReturn={fetched.retry} />}
       <Panel title="Payment method">
-        {card && <CardOnFile card={card} now={plan?.asOf ?? new Date()} />}
+        {card && plan && <CardOnFile card={card} now={plan.asOf} />}
         <p>Your card is kept by our payment provider, and its full number never reaches our servers.</p>
         <PortalButton label="Manage payment method" onReturn={fetched.retry} />
         {plan?.userSubscription.nextBillingCycle && (

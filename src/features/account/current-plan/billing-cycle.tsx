@@ -48,7 +48,7 @@ export function BillingCycle({ plan, onChange }: PlanProps & { onChange: (confir
   // The dialog keeps the switch that was clicked, whatever a live update puts on offer meanwhile.
   const [chosen, setChosen] = useState<Switch | null>(null);
   const { userSubscription } = plan;
-  if (userSubscription.cancelAtPeriodEnd || isUncharged(plan)) return null;
+  if (userSubscription.cancelAtPeriodEnd || userSubscription.billingPaused || isUncharged(plan)) return null;
   const onOffer = switchOnOffer(userSubscription);
 
   return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { addDays } from '#core/domain/calendar.ts';
 import { formatDate, formatDeadline, formatMoney } from '#core/domain/format.ts';
-import { planOf, TIER_CREDITS } from '#core/domain/plans.ts';
+import { GRACE_DAYS, planOf, TIER_CREDITS } from '#core/domain/plans.ts';
 import { daysUntil } from '#core/domain/usage.ts';
 import type { SubscriptionOverview } from '#ports/callables.ts';
 import type { UserSubscription } from '#ports/records/user-subscription.ts';
@@ -12,16 +13,18 @@ import { counted, formatCount } from '../wording.ts';
 import { chargeInWords, isDiscounted, isUncharged, plusTax } from './charges.ts';
 
 function Status({ subscription }: { subscription: UserSubscription }) {
-  const { status, cancelAtPeriodEnd, renewalNeedsConfirmation } = subscription;
+  const { status, cancelAtPeriodEnd, renewalNeedsConfirmation, billingPaused } = subscription;
   if (renewalNeedsConfirmation) return <Tag color="yellow">Awaiting confirmation</Tag>;
   if (status === 'past_due') return <Tag color="pink">Payment failed</Tag>;
+  if (billingPaused && !cancelAtPeriodEnd) return <Tag color="yellow">Billing paused</Tag>;
   if (status === 'trialing') return <Tag color="blue">Trial</Tag>;
   return cancelAtPeriodEnd ? <Tag color="yellow">Pending cancellation</Tag> : <Tag color="green">Active</Tag>;
 }
 
 function whatHappensNext(plan: SubscriptionOverview): string {
   const { userSubscription: subscription, asOf: now } = plan;
-  const { planId, trialEndsAt, graceEndsAt, cancelAtPeriodEnd, nextBillingCycle, nextCharge } = subscription;
+  const { planId, trialEndsAt, graceEndsAt, cancelAtPeriodEnd, nextBillingCycle, nextCharge, paidThrough } =
+    subscription;
   const periodEnd = formatDate(subscription.currentPeriodEnd);
   if (trialEndsAt) {
     return `Your trial has ${counted(daysUntil(trialEndsAt, now), 'day')} left and ends on ${formatDate(trialEndsAt)}. You then move to Free, with ${TIER_CREDITS.free} credits a month. Nothing is charged.`;
@@ -30,6 +33,9 @@ function whatHappensNext(plan: SubscriptionOverview): string {
   if (graceEndsAt) return `Unless the renewal is paid, you move to Free on ${formatDeadline(graceEndsAt)}.`;
   if (cancelAtPeriodEnd) {
     return `Your subscription is cancelled and ends on ${periodEnd}. You keep Pro until then, and it will not renew.`;
+  }
+  if (subscription.billingPaused && paidThrough) {
+    return `Billing is paused, so nothing is charged. Unless it resumes, you move to Free on ${formatDate(addDays(paidThrough, GRACE_DAYS))}.`;
   }
   if (isUncharged(plan)) return 'A new period has started, and has not been charged yet.';
   const renews = `Your subscription renews automatically on ${periodEnd}`;

@@ -10,7 +10,10 @@ import { counted, formatCount } from '../wording.ts';
 import { UsageBar } from './usage-bar.tsx';
 
 function refillNote({ userSubscription, asOf }: SubscriptionOverview): string {
-  const { status, cancelAtPeriodEnd, currentPeriodEnd, nextRefillAt } = userSubscription;
+  const { status, cancelAtPeriodEnd, currentPeriodEnd, nextRefillAt, billingPaused, paidThrough } = userSubscription;
+  const refillIsPaid = nextRefillAt && paidThrough && nextRefillAt < paidThrough;
+  if (billingPaused && !refillIsPaid && !cancelAtPeriodEnd)
+    return 'Billing is paused. Pro’s credits refill with the next payment.';
   if (!nextRefillAt) return 'Plan credits refill once your renewal is paid.';
   const when = `on ${formatDate(nextRefillAt)}, in ${counted(daysUntil(nextRefillAt, asOf), 'day')}`;
   if (status === 'past_due') return `Once your renewal is paid, plan credits refill ${when}.`;
