@@ -40,7 +40,7 @@ export function offerFor(lookupKey: Offer['lookupKey'], suiteName: string): Offe
 }
 
 /** The provider charges a card no less than this. */
-const MINIMUM_CHARGE_CENTS = 50;
+export const MINIMUM_CHARGE_CENTS = 50;
 
 const INTERVALS: Record<BillingCycle, string> = { monthly: 'month', annual: 'year' };
 

@@ -1,7 +1,7 @@
 import type { Discount } from '#ports/callables.ts';
 import type { Offer } from '#ports/server/payments.ts';
 import type { Promotion } from '#ports/server/provider-records.ts';
-import type { PriceTerms } from './plans.ts';
+import { MINIMUM_CHARGE_CENTS, type PriceTerms } from './plans.ts';
 
 export const MAX_CODE_LENGTH = 40;
 
@@ -31,6 +31,9 @@ export function discountOf(promotion: Promotion, offer: Offer): Discount {
     payments: discountedPayments(promotion, offer),
   };
 }
+
+export const isChargeable = ({ amountCents }: Discount): boolean =>
+  amountCents === 0 || amountCents >= MINIMUM_CHARGE_CENTS;
 
 /** The terms of a subscription that starts with this discount. */
 export const discountedTerms = ({ amountCents, payments }: Discount, listCents: number): PriceTerms =>

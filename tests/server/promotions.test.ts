@@ -127,6 +127,11 @@ describe('a code that cannot be used says why, and the purchase goes on at the l
     await expectListPrice(given, 'LAUNCH', 'The code LAUNCH has been used up.');
   });
 
+  it('leaving less than a card can be charged', async () => {
+    const given = await givenCode({ percentOff: 96 });
+    await expectListPrice(given, 'LAUNCH', 'The code LAUNCH cannot be used for this purchase.');
+  });
+
   it('limited to another product in the provider’s dashboard', async () => {
     const ports = interceptor();
     const given = await givenCode({}, { wrap: ports.wrap });

@@ -3,7 +3,7 @@ import { hasCode } from '#ports/errors.ts';
 import type { Offer } from '#ports/server/payments.ts';
 import type { Promotion } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { discountOf, normalizeCode, statusOf } from '../../domain/promotions.ts';
+import { discountOf, isChargeable, normalizeCode, statusOf } from '../../domain/promotions.ts';
 import { completePayments } from './complete-payments.ts';
 
 type Ports = Pick<ServerPorts, 'payments' | 'clock'>;
@@ -44,8 +44,8 @@ export async function openWithCode<Checkout>(
   if (!code) return atListPrice(null);
 
   const promotion = await findPromotion(ports, code);
-  if (promotion?.redeemable) {
-    const discount = discountOf(promotion, offer);
+  const discount = promotion && discountOf(promotion, offer);
+  if (promotion?.redeemable && discount && isChargeable(discount)) {
     try {
       return { ...(await open(promotion.id, discount)), discount, codeRefusal: null };
     } catch (error) {
