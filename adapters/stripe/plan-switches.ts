@@ -49,6 +49,14 @@ async function prepareUpgrade(stripe: Stripe, subscription: Stripe.Subscription,
   };
 }
 
+/** The credit balance that a waiting switch has used, and that the next one gets back. */
+async function heldBalanceCents(stripe: Stripe, subscription: Stripe.Subscription): Promise<number> {
+  const invoiceId = pendingInvoiceIdOf(subscription);
+  if (!invoiceId) return 0;
+  const { starting_balance: before, ending_balance: after } = await stripe.invoices.retrieve(invoiceId);
+  return (after ?? before) - before;
+}
+
 export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, offer?: Offer): Promise<number> {
   const subscription = await fetchRunning(stripe, id);
   const preview = await stripe.invoices.createPreview({
@@ -56,7 +64,7 @@ export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, of
     subscription_details: await prepareUpgrade(stripe, subscription, quotedAt, offer),
     automatic_tax: { enabled: subscription.automatic_tax.enabled },
   });
-  return preview.amount_due;
+  return Math.max(0, preview.amount_due - (await heldBalanceCents(stripe, subscription)));
 }
 
 /** Voids the invoice of a waiting switch, which calls the switch off. False if it has been paid meanwhile. */

@@ -78,3 +78,17 @@ test('a switch to monthly charges for one month, at the offer', async () => {
   clock.advance(367 * DAY_MS);
   expect(charged()).toEqual([10_000, 1200]);
 });
+
+test('a second try at a switch is charged what it was quoted, though the first holds the balance', async () => {
+  const { payments, sandbox, customerId, subscription, charged } = await withPurchase();
+  const terms = [subscription.id, subscription.periodStart];
+  sandbox.addBalance(customerId, 500);
+  sandbox.requireConfirmation(customerId);
+  await payments.switchToAnnual(...terms);
+  expect(await payments.quoteAnnual(...terms)).toBe(8500);
+  await payments.switchToAnnual(...terms);
+  const open = (await payments.listInvoices(customerId, 20)).filter(({ status }) => status === 'open');
+  expect(open).toHaveLength(1);
+  sandbox.payInvoice(open[0].id, { confirm: true });
+  expect(charged()).toEqual([1000, 8500]);
+});
