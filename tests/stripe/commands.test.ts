@@ -111,6 +111,26 @@ test('a new price gets a key of its own, and the plain key stays with the old on
   expect(await misses()).toEqual([]);
 });
 
+test('with tax on, products and prices are made ready, and what only the operator can do is named', async () => {
+  const { run, stripe, account, misses } = await blankAccount({ ...SETTINGS, tax: true });
+  await stripe.products.create({ id: 'cold-open-pro', name: 'Cold Open Pro' });
+  await stripe.products.create({ id: 'cold-open-credit-pack', name: 'Credits', tax_code: 'txcd_10000000' });
+  const monthly = { currency: 'usd', unit_amount: 1000, recurring: { interval: 'month' }, lookup_key: 'pro-monthly' };
+  await stripe.prices.create({ ...monthly, product: 'cold-open-pro' });
+  Object.assign(account.traits, { hasTaxAddress: false, hasTaxRegistration: false });
+  expect((await misses()).join('\n')).toMatch(/Pro has no tax code.*pro-monthly does not say that tax is added/s);
+
+  expect((await run('setup-stripe')).stdout).toMatch(/note {4}Stripe Tax is not active.*still for you to do/s);
+  expect(account.all('price').map((price) => price.tax_behavior)).toEqual(['exclusive', 'exclusive', 'exclusive']);
+  expect(account.find('product', 'cold-open-pro').tax_code).toBe('txcd_10103100');
+  expect(account.find('product', 'cold-open-credit-pack').tax_code).toBe('txcd_10000000');
+  account.traits.hasTaxAddress = true;
+  expect(await misses()).toEqual([expect.stringContaining('Stripe Tax has no registration')]);
+  account.traits.hasTaxRegistration = true;
+  expect(await misses()).toEqual([]);
+  expect([...account.creationParams.values()]).toMatchObject([{ automatic_tax: { enabled: true } }]);
+});
+
 test('the host is registered for the wallets, and enabled again', async () => {
   const { run, stripe, misses } = await blankAccount();
   await run('setup-stripe');

@@ -60,7 +60,7 @@ export function refundSince(change: Change, since: number): void {
 export function refundUpTo(change: Change, charge: Charge, totalCents: number): 'refunded' | 'refused' {
   const missingCents = Math.min(totalCents, charge.amountCents) - refundedCents(charge);
   if (missingCents <= 0) return 'refunded';
-  if (!canRefund(charge)) return 'refused';
+  if (!canRefund(charge) || charge.refunds.some(({ status }) => status === 'failed')) return 'refused';
   refund(change, charge, missingCents);
   return 'refunded';
 }

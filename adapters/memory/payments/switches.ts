@@ -18,13 +18,17 @@ import { HOUR_SECONDS } from './time.ts';
 
 const PENDING_SECONDS = 23 * HOUR_SECONDS;
 
-function requireRenewing(subscription: Subscription): void {
+function requireSwitchable(subscription: Subscription): void {
   requireRunning(subscription);
   if (subscription.cancelAt !== null) throw refusal('Renew the subscription before you change its plan.');
+  const { pause, sendsInvoices, status, quantity } = subscription;
+  if (pause || sendsInvoices || status === 'trialing' || quantity !== 1) {
+    throw refusal('Please ask support to change this plan.');
+  }
 }
 
 export function requireUpgradable({ customer }: Change, subscription: Subscription): void {
-  requireRenewing(subscription);
+  requireSwitchable(subscription);
   if (subscription.offer.cycle === 'annual') throw refusal('This subscription is already annual.');
   if (paidThrough(customer, subscription) !== subscription.periodEnd) {
     throw refusal('The plan can be changed once this period has been paid for.');
@@ -70,7 +74,7 @@ export function switchNow(change: Change, subscription: Subscription, wanted: Sw
 /** An offer in the present cycle calls the switch off. Without a phase, only the price changes. */
 export function scheduleSwitch(change: Change, subscription: Subscription, offer: Offer, phase: Phase | null = null) {
   const isSwitch = offer.cycle !== subscription.offer.cycle;
-  if (isSwitch) requireRenewing(subscription);
+  if (isSwitch) requireSwitchable(subscription);
   else requireRunning(subscription);
   if (isSwitch && offer.cycle === 'annual') throw refusal('A switch to annual starts at once and cannot be scheduled.');
   if (!isSwitch && subscription.nextOffer === null) return;

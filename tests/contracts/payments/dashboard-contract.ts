@@ -164,4 +164,20 @@ export function dashboardContract(open) {
     sandbox.failRefund(sandbox.refund(paymentId, 400));
     expect((await billing()).payments).toMatchObject([{ refundedCents: 100 }]);
   });
+
+  test('no share is refunded after a refund of that payment has failed', async () => {
+    const { payments, sandbox, first } = await givenSubscribed(open);
+    const [{ paymentId }] = first.paidPeriods;
+    sandbox.failRefund(sandbox.refund(paymentId, 400));
+    expect(await payments.refundUpTo(paymentId, 400)).toBe('refused');
+  });
+
+  test.for([
+    ['pauseCollection', true],
+    ['changeQuantity', 2],
+  ])('a switch does not undo the operator’s %s', async ([control, value]) => {
+    const { payments, sandbox, first, now } = await givenSubscribed(open);
+    sandbox[control](first.id, value);
+    await expect(payments.switchToAnnual(first.id, now())).rejects.toThrow('ask support');
+  });
 }

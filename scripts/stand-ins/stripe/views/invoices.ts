@@ -93,6 +93,7 @@ export function invoiceView(lens: Lens, owner: Customer, invoice: Invoice) {
     automatic_tax: { enabled: taxCents !== 0 || subscription?.tax === true },
     discounts,
     starting_balance: -invoice.balanceCents,
+    ending_balance: invoice.status === 'draft' ? null : 0,
     amount_due: dueCents,
     amount_paid: paidCents,
     amount_remaining: dueCents - paidCents,
