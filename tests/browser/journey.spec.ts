@@ -64,10 +64,10 @@ test(
       await expect(figure(page, 'Total available')).toHaveText('348');
     });
 
-    await test.step('reads the invoice and the receipts', async () => {
+    await test.step('reads the invoices and the receipts', async () => {
       await openProfilePage(page, 'Billing');
-      await expect(rows(page, 'Invoices')).toHaveText([/paid\$10\.00/]);
-      const invoice = await clickIntoNewTab(page.getByRole('link', { name: 'View invoice' }));
+      await expect(rows(page, 'Invoices')).toHaveText([/paid\$4\.99/, /paid\$10\.00/]);
+      const invoice = await clickIntoNewTab(page.getByRole('link', { name: 'View invoice' }).first());
       await expect(anyHeading(invoice, /^Invoice /)).toBeVisible();
       await invoice.close();
 
@@ -104,7 +104,7 @@ test(
       await openProfilePage(page, 'Current Plan');
       await expect(page.getByText('renews automatically on')).toBeVisible();
       await openProfilePage(page, 'Billing');
-      await expect(rows(page, 'Invoices')).toHaveCount(1);
+      await expect(rows(page, 'Invoices')).toHaveCount(2);
       await openProfilePage(page, 'Credit History');
       await expect(button(page, 'View receipt')).toHaveCount(2);
     });
