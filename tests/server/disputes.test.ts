@@ -43,7 +43,7 @@ describe('a dispute of a payment for Pro', () => {
     expect(keptCents(world)).toEqual([10_000]);
   });
 
-  it('ends nothing while it is open or when it is won, and is reported', async () => {
+  it('ends nothing while it is open or when it is won, and is reported until then', async () => {
     const { world, user, disputeId } = await givenDispute();
     expect(await planOf(user)).toMatchObject({ planId: 'pro' });
     expect(await reported(world, user)).toEqual(['dispute-open']);
@@ -51,7 +51,7 @@ describe('a dispute of a payment for Pro', () => {
     await hear(world);
     await buyPack(world, user);
     expect(await balances(user)).toEqual({ plan: 250, bonus: 100 });
-    expect(await reported(world, user)).toEqual(['dispute-won']);
+    expect(await reported(world, user)).toEqual([]);
   });
 });
 

@@ -46,7 +46,7 @@ function aboutPayment(payment: Payment, { liftedDisputeIds, refunds }: Bookkeepi
   const { id, amountCents, refundedCents, currency, subscriptionId, packSessionId } = payment;
   const named = `The payment ${id} of ${formatMoney(amountCents, currency)}`;
   const findings = payment.disputes
-    .filter((dispute) => !liftedDisputeIds.includes(dispute.id))
+    .filter((dispute) => dispute.status !== 'won' && !liftedDisputeIds.includes(dispute.id))
     .map(({ id: subjectId, status }) => ({
       kind: `dispute-${status}`,
       subjectId,
