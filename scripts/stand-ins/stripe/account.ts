@@ -1,3 +1,4 @@
+import type Stripe from 'stripe';
 import { byId } from '#adapters/memory/payments/change.ts';
 import { openCustomerRecords } from '#adapters/memory/payments/customer-records.ts';
 import { openOutbox } from '#adapters/memory/payments/outbox.ts';
@@ -8,7 +9,6 @@ import { cryptoIds } from '#adapters/node/system.ts';
 import type { Offer } from '#ports/server/payments.ts';
 import type { ClockPort } from '#ports/server/system.ts';
 import { openCatalogue } from './catalogue.ts';
-import type { SessionParams } from './routes/checkouts.ts';
 
 export interface SchedulePhase {
   offer: Offer;
@@ -55,7 +55,7 @@ export function openAccount({ origin, clock, catalogue }: { origin: string; cloc
     /** The sites that checkouts and portals have been opened for. */
     siteOrigins,
     /** The parameters that each checkout was created with, by its id. */
-    creationParams: new Map<string, SessionParams>(),
+    creationParams: new Map<string, Stripe.Checkout.SessionCreateParams>(),
     /** The latest schedule of each subscription, by the subscription's id. */
     schedules,
     invoiceMetadata: new Map<string, Record<string, string>>(),

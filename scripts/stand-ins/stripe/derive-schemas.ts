@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import ts from 'typescript';
 import { ROOT } from './root.ts';
-import type { Schema } from './schemas.ts';
+import type { Schema } from './schema.ts';
 
 const { TypeFlags, SymbolFlags } = ts;
 

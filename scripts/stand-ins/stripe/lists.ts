@@ -4,10 +4,9 @@ import type { Account } from './account.ts';
 import { forbid, missing, named } from './refusals.ts';
 import { only, text, whole, type ParamsOf } from './route.ts';
 import type { Json } from './schemas.ts';
+import { listOf } from './views/list.ts';
 
 export const PAGING = { limit: v.optional(whole, 10), starting_after: v.optional(text) };
-
-export const listOf = (data: Json[], hasMore = false) => ({ object: 'list', data, has_more: hasMore, url: '' });
 
 /** One page of records that are given oldest first, as Stripe lists them: newest first, ten unless told. */
 export function pageOf<Item extends { id: string }>(

@@ -5,18 +5,7 @@ import { Ajv } from 'ajv';
 import Stripe from 'stripe';
 import * as v from 'valibot';
 import { ROOT } from './root.ts';
-
-/** As much of JSON Schema as the SDK's types need. */
-export type Schema = {
-  type?: 'null' | 'string' | 'number' | 'boolean' | 'array' | 'object';
-  enum?: string[];
-  anyOf?: Schema[];
-  not?: Schema;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  additionalProperties?: Schema | false;
-};
+import type { Schema } from './schema.ts';
 
 export type Json = Record<string, unknown>;
 

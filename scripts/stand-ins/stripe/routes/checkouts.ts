@@ -39,7 +39,7 @@ const SESSION = {
   customer_update: v.optional(only({ address: saving, name: saving })),
 };
 
-export type SessionParams = ParamsOf<typeof SESSION>;
+type SessionParams = ParamsOf<typeof SESSION>;
 
 function checkForm(params: SessionParams, price: Price): void {
   const isEmbedded = params.ui_mode === 'embedded_page';

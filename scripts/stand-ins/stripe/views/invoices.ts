@@ -3,7 +3,7 @@ import { pagePath } from '#adapters/memory/payments/page-paths.ts';
 import { subtotalCents, totalCents } from '#adapters/memory/payments/pricing.ts';
 import type { Customer, Invoice } from '#adapters/memory/payments/records.ts';
 import { withPrefix } from '../account.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from './list.ts';
 import { missing } from '../refusals.ts';
 import type { Lens } from './lens.ts';
 import { chargeOfInvoice, hasIntent } from './payments.ts';

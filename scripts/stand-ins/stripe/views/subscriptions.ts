@@ -3,7 +3,7 @@ import { nextTerms } from '#adapters/memory/payments/periods.ts';
 import { couponAt } from '#adapters/memory/payments/pricing.ts';
 import type { Customer, Discount, Subscription } from '#adapters/memory/payments/records.ts';
 import { withPrefix, type Account, type SchedulePhase } from '../account.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from './list.ts';
 import { missing } from '../refusals.ts';
 import { priceView } from './catalogue.ts';
 import type { Lens } from './lens.ts';

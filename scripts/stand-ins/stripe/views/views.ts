@@ -2,7 +2,7 @@ import Stripe from 'stripe';
 import { byId } from '#adapters/memory/payments/change.ts';
 import type { SandboxEvent } from '#adapters/memory/payments/records.ts';
 import { withPrefix, type Account } from '../account.ts';
-import { listOf } from '../lists.ts';
+import { listOf } from './list.ts';
 import type { Json, Schemas } from '../schemas.ts';
 import { couponView, priceView, promotionView } from './catalogue.ts';
 import { cardView, customerView, sessionView } from './customers.ts';
