@@ -1,7 +1,7 @@
 import type Stripe from 'stripe';
 import type { BillingChanges } from '#ports/server/provider-records.ts';
 import { PAGE, timeOf, toDate, toSeconds } from './objects.ts';
-import { customerOfEvent, WEBHOOK_EVENTS } from './webhooks.ts';
+import { BILLING_EVENTS, customerOfEvent } from './webhooks.ts';
 
 /** An event can reach the list after its own time, so each reading starts this long before the last one. */
 const OVERLAP_SECONDS = 5 * 60;
@@ -20,7 +20,7 @@ export async function listChanges(stripe: Stripe, cursor: string | null): Promis
   const now = toSeconds(timeOf(await list));
 
   const latest = new Map<string, Date>();
-  for (const event of events.filter(({ type }) => WEBHOOK_EVENTS.includes(type))) {
+  for (const event of events.filter(({ type }) => BILLING_EVENTS.includes(type))) {
     const customerId = await customerOfEvent(stripe, event);
     if (customerId && !latest.has(customerId)) latest.set(customerId, toDate(event.created));
   }

@@ -4,20 +4,16 @@ import { AppError } from '#ports/errors.ts';
 import { isMissing } from './errors.ts';
 import { idOf } from './objects.ts';
 
-/** Every event after which a customer's billing can read differently. */
+/** Each of these starts a sync at once. */
 export const WEBHOOK_EVENTS: Stripe.WebhookEndpointCreateParams.EnabledEvent[] = [
   'charge.dispute.closed',
   'charge.dispute.created',
   'charge.dispute.updated',
   'charge.refunded',
-  'charge.succeeded',
   'checkout.session.async_payment_failed',
   'checkout.session.async_payment_succeeded',
   'checkout.session.completed',
   'customer.deleted',
-  'customer.discount.created',
-  'customer.discount.deleted',
-  'customer.discount.updated',
   'customer.subscription.created',
   'customer.subscription.deleted',
   'customer.subscription.updated',
@@ -28,11 +24,33 @@ export const WEBHOOK_EVENTS: Stripe.WebhookEndpointCreateParams.EnabledEvent[] =
   'invoice.payment_action_required',
   'invoice.payment_failed',
   'invoice.voided',
-  'payment_method.attached',
   'refund.failed',
   'subscription_schedule.released',
   'subscription_schedule.updated',
 ];
+
+/** Every event after which billing can read differently. Those added here mostly come beside a webhook, so they can wait. */
+export const BILLING_EVENTS: typeof WEBHOOK_EVENTS = [
+  ...WEBHOOK_EVENTS,
+  'charge.succeeded',
+  'customer.discount.created',
+  'customer.discount.deleted',
+  'customer.discount.updated',
+  'payment_method.attached',
+];
+
+const CUSTOMER_BILLING_FIELDS = ['balance', 'default_source', 'discount', 'invoice_settings'];
+
+const CustomerUpdate = v.object({
+  type: v.literal('customer.updated'),
+  data: v.object({ previous_attributes: v.record(v.string(), v.unknown()) }),
+});
+
+/** A purchase also updates its customer's currency, address and invoice counter, which no sync reads. */
+function leavesBillingAlone(event: unknown): boolean {
+  const update = v.safeParse(CustomerUpdate, event);
+  return update.success && !CUSTOMER_BILLING_FIELDS.some((field) => field in update.output.data.previous_attributes);
+}
 
 /** An event has the shape of its endpoint's API version, and these ids are in the same place in every one. */
 const EventIds = v.object({
@@ -73,7 +91,7 @@ async function customerOfCharge(stripe: Stripe, chargeId: string): Promise<strin
 
 export async function customerOfEvent(stripe: Stripe, event: unknown): Promise<string | null> {
   const ids = v.safeParse(EventIds, event);
-  if (!ids.success) return null;
+  if (!ids.success || leavesBillingAlone(event)) return null;
   const { object: kind, id, customer, charge } = ids.output.data.object;
   if (kind === 'customer') return id ?? null;
   // A dispute names its charge and not its customer.

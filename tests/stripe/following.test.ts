@@ -3,7 +3,7 @@ import { connectStripe } from '#adapters/stripe/client.ts';
 import { addMs, DAY_MS, MINUTE_MS } from '#core/domain/calendar.ts';
 import { SERVER_ERROR } from '#scripts/stand-ins/stripe/api.ts';
 import { openPackCheckout, openProCheckout, SITE } from '../contracts/payments/drivers.ts';
-import { withPurchase } from './connection.ts';
+import { connect, withPurchase } from './connection.ts';
 
 const failTwice = (traffic, route) =>
   traffic.faults.push({ route, reply: SERVER_ERROR }, { route, reply: SERVER_ERROR });
@@ -105,4 +105,28 @@ test('a change in the same second as a reading is in the next one', async () => 
   const { cursor } = await payments.listChanges(null);
   sandbox.pauseCollection(subscription.id, true);
   expect(await payments.listChanges(cursor)).toMatchObject({ customers: [{ customerId }], complete: true });
+});
+
+test.for([
+  [{ currency: null, next_invoice_sequence: 1, address: null }, false],
+  [{ invoice_settings: { default_payment_method: null } }, true],
+  [{ balance: 0 }, true],
+  [{ discount: null }, true],
+])('whether an update of a customer from %j starts a sync: %s', async ([previous_attributes, syncs]) => {
+  const { payments, sign } = await connect();
+  const data = { object: { object: 'customer', id: 'cus_mara' }, previous_attributes };
+  const body = JSON.stringify({ type: 'customer.updated', data });
+  expect(await payments.readWebhook(body, sign(body))).toEqual(syncs ? { customerId: 'cus_mara' } : null);
+});
+
+test('a charge sends no webhook of its own, and is in the list of changes', async () => {
+  const { payments, sandbox, clock, customerId, deliverWebhooks } = await withPurchase();
+  clock.advance(DAY_MS);
+  await deliverWebhooks(async () => {});
+  const { cursor } = await payments.listChanges(null);
+  sandbox.chargeOnce(customerId, 700);
+  const delivered = [];
+  await deliverWebhooks(async (body) => delivered.push(body));
+  expect(delivered).toEqual([]);
+  expect(await payments.listChanges(cursor)).toMatchObject({ customers: [{ customerId }] });
 });

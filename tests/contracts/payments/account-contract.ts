@@ -11,7 +11,6 @@ const CHANGES = {
   'a coupon': [givenSubscribed, ({ sandbox, id }) => sandbox.applyCoupon(id, 50)],
   'a balance': [givenSubscribed, ({ sandbox, customerId }) => sandbox.addBalance(customerId, 100)],
   'a credit note': [givenSubscribed, ({ sandbox, invoiceId }) => sandbox.creditNote(invoiceId, 100, 'refund')],
-  'a payment by hand': [givenSubscribed, ({ sandbox, customerId }) => sandbox.chargeOnce(customerId, 100)],
   'a dispute': [givenSubscribed, ({ sandbox, first }) => sandbox.openDispute(first.paidPeriods[0].paymentId)],
   'a failed refund': [givenRefunded, ({ sandbox, refundId }) => sandbox.failRefund(refundId)],
 };
@@ -45,6 +44,14 @@ export function accountContract(open) {
     const named = new Set();
     await deliverWebhooks(async (...webhook) => named.add((await payments.readWebhook(...webhook))?.customerId));
     expect([...named]).toEqual([customerId]);
+  });
+
+  test('a payment by hand is in the feed of changes', async () => {
+    const { payments, sandbox, customerId, now, moveTo } = await givenSubscribed(open);
+    await moveTo(addMs(now(), HOUR_MS));
+    const { cursor } = await payments.listChanges(null);
+    sandbox.chargeOnce(customerId, 100);
+    expect(await payments.listChanges(cursor)).toMatchObject({ customers: [{ customerId, changedAt: now() }] });
   });
 
   test('the feed tells of a renewal that nobody has looked at, and then falls quiet', async () => {
