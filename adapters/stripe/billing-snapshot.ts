@@ -3,7 +3,6 @@ import type { BillingSnapshot, ProviderSubscription } from '#ports/server/paymen
 import { isFromCheckout, isPackCheckout } from './checkouts.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
 import { holdOf, odditiesOf, presentInvoiceOf } from './departures.ts';
-import { isBeingEnded } from './endings.ts';
 import { fetchInvoices, subscriptionIdOf } from './invoices.ts';
 import { nextChargeOf } from './next-charge.ts';
 import { cycleOf, dateOrNull, everyPage, expanded, idOrNull, itemOf, PAGE, timeOf, toDate } from './objects.ts';
@@ -11,6 +10,7 @@ import { findOpenRenewal } from './open-renewals.ts';
 import { paidPeriodsOf } from './paid-periods.ts';
 import { describePack, describePayment, isCollected } from './payments.ts';
 import { fetchNextPhase } from './schedules.ts';
+import { isBeingEnded } from './stopped-invoices.ts';
 import { cancellationTime, statusOf, SUBSCRIPTION_PARTS } from './subscriptions.ts';
 
 const CHECKOUT_LAG_MS = 10 * 60_000;

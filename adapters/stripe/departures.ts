@@ -1,10 +1,10 @@
 import type Stripe from 'stripe';
 import type { Hold, Oddity } from '#ports/server/provider-records.ts';
-import { isBeingEnded } from './endings.ts';
 import { cycleOf, idOf, itemOf } from './objects.ts';
 import { periodLineOf } from './paid-periods.ts';
 import { PRO_PRODUCT_ID } from './prices.ts';
 import { phasesToCome, type NextPhase } from './schedules.ts';
+import { isBeingEnded } from './stopped-invoices.ts';
 
 // How a subscription departs from the ones that our checkout makes.
 

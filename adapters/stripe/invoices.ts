@@ -39,6 +39,9 @@ export async function fetchInvoices(
   return (await everyPage(stripe.invoices.list({ ...owner, expand: ['data.payments'], ...PAGE }))).toReversed();
 }
 
+export const listByStatus = (stripe: Stripe, subscription: string, status: Stripe.InvoiceListParams.Status) =>
+  everyPage(stripe.invoices.list({ subscription, status, ...PAGE }));
+
 export const intentIdsOf = (invoice: Stripe.Invoice): string[] =>
   (invoice.payments?.data ?? []).flatMap(({ payment }) => idOrNull(payment.payment_intent) ?? []);
 

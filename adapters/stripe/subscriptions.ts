@@ -4,6 +4,7 @@ import type { ProviderSubscription } from '#ports/server/payments.ts';
 import { unlessAlready } from './errors.ts';
 import { voidInvoice } from './invoices.ts';
 import { idOf, idOrNull, itemOf } from './objects.ts';
+import { resumeDrafts } from './stopped-invoices.ts';
 
 export function statusOf({ status }: Stripe.Subscription): ProviderSubscription['status'] {
   if (status === 'canceled' || status === 'incomplete_expired') return 'ended';
@@ -48,13 +49,17 @@ export async function cancelAtPeriodEnd(stripe: Stripe, id: string): Promise<voi
   if (cancellationTime(subscription) === null) await stripe.subscriptions.update(id, { cancel_at_period_end: true });
 }
 
-export async function renew(stripe: Stripe, id: string): Promise<void> {
-  const subscription = await fetchRunning(stripe, id);
-  if (cancellationTime(subscription) === null) return;
+async function undoCancellation(stripe: Stripe, subscription: Stripe.Subscription): Promise<void> {
   await releaseSchedule(stripe, subscription);
   // Stripe refuses the two together.
   await stripe.subscriptions.update(
-    id,
+    subscription.id,
     subscription.cancel_at_period_end ? { cancel_at_period_end: false } : { cancel_at: '', proration_behavior: 'none' },
   );
+}
+
+export async function renew(stripe: Stripe, id: string): Promise<void> {
+  const subscription = await fetchRunning(stripe, id);
+  if (cancellationTime(subscription) !== null) await undoCancellation(stripe, subscription);
+  await resumeDrafts(stripe, id);
 }

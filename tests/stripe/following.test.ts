@@ -71,6 +71,32 @@ test('a draft is not charged when its subscription’s ending is cut short', asy
   expect((await read()).subscriptions).toMatchObject([{ hold: null, paidThrough: subscription.periodEnd }]);
 });
 
+test.for([
+  ['is renewed', (payments, { id }) => payments.renew(id)],
+  ['turns out to be paid', (payments, { id, periodStart }) => payments.endIfUnpaid(id, periodStart)],
+])('a draft that an unfinished ending stopped is charged if the subscription %s', async ([, goOn]) => {
+  const { payments, traffic, clock, subscription, charged } = await withPurchase();
+  clock.advance(addMs(subscription.periodEnd, 17 * MINUTE_MS) - clock.billingNow());
+  failTwice(traffic, 'DELETE /subscriptions/:id');
+  await expect(payments.endNow(subscription.id)).rejects.toMatchObject({ code: 'unavailable' });
+  await goOn(payments, subscription);
+  clock.advance(DAY_MS);
+  expect(charged()).toEqual([1000, 1000]);
+});
+
+test('a draft that the operator stopped stays stopped after an unfinished ending', async () => {
+  const { payments, traffic, clock, options, subscription, charged } = await withPurchase();
+  clock.advance(addMs(subscription.periodEnd, 17 * MINUTE_MS) - clock.billingNow());
+  const { invoices } = connectStripe(options);
+  const [draft] = (await invoices.list({ subscription: subscription.id, status: 'draft' })).data;
+  await invoices.update(draft.id, { auto_advance: false });
+  failTwice(traffic, 'DELETE /subscriptions/:id');
+  await expect(payments.endNow(subscription.id)).rejects.toMatchObject({ code: 'unavailable' });
+  await payments.renew(subscription.id);
+  clock.advance(DAY_MS);
+  expect(charged()).toEqual([1000]);
+});
+
 test('an ending that is cut short after the voiding is still past due, and not written off', async () => {
   const { payments, traffic, sandbox, clock, customerId, subscription, read } = await withPurchase();
   sandbox.failNextRenewal(customerId);

@@ -7,7 +7,7 @@ import { HOUR_SECONDS } from '#adapters/memory/payments/time.ts';
 import { customerToList, pageOf, PAGING, passes } from '../lists.ts';
 import { listOf } from '../views/list.ts';
 import { declined, forbid, named, refuseIf, unconfirmed } from '../refusals.ts';
-import { metadata, route, text, type Call, type ParamsOf } from '../route.ts';
+import { route, text, type Call, type ParamsOf } from '../route.ts';
 import { invoicePaymentViews } from '../views/invoices.ts';
 import { attachedCard } from './customers.ts';
 
@@ -22,7 +22,7 @@ function listInvoices({ account, views, params }: Call<ParamsOf<typeof LIST>>) {
   return pageOf(invoices, params, views.show, ({ status }) => passes(params.status, status));
 }
 
-const UPDATE = { auto_advance: v.optional(v.boolean()), metadata };
+const UPDATE = { auto_advance: v.optional(v.boolean()), metadata: v.optional(v.record(text, v.nullable(text))) };
 
 /** Without `auto_advance`, a draft is not finalized and an open invoice is not tried again. */
 function updateInvoice({ account, views, id, params }: Call<ParamsOf<typeof UPDATE>>) {
@@ -34,7 +34,7 @@ function updateInvoice({ account, views, id, params }: Call<ParamsOf<typeof UPDA
   })(id);
   // An empty value removes its key.
   const entries = Object.entries({ ...account.invoiceMetadata.get(id), ...params.metadata });
-  account.invoiceMetadata.set(id, Object.fromEntries(entries.filter(([, value]) => value !== '')));
+  account.invoiceMetadata.set(id, Object.fromEntries(entries.flatMap(([key, value]) => (value ? [[key, value]] : []))));
   return views.retrieve(id);
 }
 
