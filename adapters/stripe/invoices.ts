@@ -31,12 +31,20 @@ export async function listInvoices(stripe: Stripe, customerId: string, limit: nu
 export const subscriptionIdOf = (invoice: Stripe.Invoice): string | null =>
   idOrNull(invoice.parent?.subscription_details?.subscription);
 
-/** Oldest first, each with its payments. */
+/** An invoice comes with ten lines, and one-off items and prorations are listed before the period that it sells. */
+async function withEveryLine(stripe: Stripe, invoice: Stripe.Invoice): Promise<Stripe.Invoice> {
+  if (!invoice.lines.has_more) return invoice;
+  const data = await everyPage(stripe.invoices.listLineItems(invoice.id, PAGE));
+  return { ...invoice, lines: { ...invoice.lines, data, has_more: false } };
+}
+
+/** Oldest first, each with its lines and payments. */
 export async function fetchInvoices(
   stripe: Stripe,
   owner: { customer: string } | { subscription: string },
 ): Promise<Stripe.Invoice[]> {
-  return (await everyPage(stripe.invoices.list({ ...owner, expand: ['data.payments'], ...PAGE }))).toReversed();
+  const invoices = await everyPage(stripe.invoices.list({ ...owner, expand: ['data.payments'], ...PAGE }));
+  return Promise.all(invoices.toReversed().map((invoice) => withEveryLine(stripe, invoice)));
 }
 
 export const listByStatus = (stripe: Stripe, subscription: string, status: Stripe.InvoiceListParams.Status) =>

@@ -156,3 +156,13 @@ test('a charge sends no webhook of its own, and is in the list of changes', asyn
   expect(delivered).toEqual([]);
   expect(await payments.listChanges(cursor)).toMatchObject({ customers: [{ customerId }] });
 });
+
+test('a period counts as paid when its line is not among the invoice’s first ten', async () => {
+  const { traffic, options, customerId, subscription, read } = await withPurchase();
+  const body = await connectStripe(options).invoices.list({ customer: customerId, expand: ['data.payments'] });
+  const { lines } = body.data[0];
+  const oneOff = { ...lines.data[0], parent: { type: 'invoice_item_details', subscription_item_details: null } };
+  Object.assign(lines, { data: Array.from({ length: 10 }, () => oneOff), has_more: true });
+  traffic.faults.push({ route: 'GET /invoices', reply: { status: 200, body } });
+  expect((await read()).subscriptions).toMatchObject([{ paidThrough: subscription.periodEnd }]);
+});

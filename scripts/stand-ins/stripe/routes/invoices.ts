@@ -8,7 +8,7 @@ import { customerToList, pageOf, PAGING, passes } from '../lists.ts';
 import { listOf } from '../views/list.ts';
 import { declined, forbid, named, refuseIf, unconfirmed } from '../refusals.ts';
 import { route, text, type Call, type ParamsOf } from '../route.ts';
-import { invoicePaymentViews } from '../views/invoices.ts';
+import { invoicePaymentViews, linesOf } from '../views/invoices.ts';
 import { attachedCard } from './customers.ts';
 
 const LIST = { ...PAGING, customer: v.optional(text), subscription: v.optional(text), status: v.optional(text) };
@@ -57,6 +57,9 @@ function payInvoice({ account, views, id, params }: Call<{ payment_method?: stri
 export const invoiceRoutes = {
   'GET /invoices': route('InvoiceListParams', LIST, listInvoices),
   'GET /invoices/:id': route('InvoiceRetrieveParams', {}),
+  'GET /invoices/:id/lines': route('InvoiceListLineItemsParams', { limit: PAGING.limit }, ({ account, views, id }) =>
+    listOf(linesOf(views, ...account.invoice(id))),
+  ),
   'POST /invoices/:id': route('InvoiceUpdateParams', UPDATE, updateInvoice),
   'POST /invoices/:id/pay': route('InvoicePayParams', { payment_method: v.optional(text) }, payInvoice),
   'POST /invoices/:id/void': route('InvoiceVoidInvoiceParams', {}, ({ account, views, id }) => {

@@ -22,7 +22,7 @@ const previousOf = (owner: Customer, invoice: Invoice) =>
     .findLast(({ subscriptionId, status }) => subscriptionId === invoice.subscriptionId && status !== 'void');
 
 /** A change of cycle has a line for the unused time first, even if that is worth nothing. */
-function linesOf({ account, view }: Lens, owner: Customer, invoice: Invoice) {
+export function linesOf({ account, view }: Lens, owner: Customer, invoice: Invoice) {
   const { id, subscriptionId, createdAt } = invoice;
 
   function line(prefix: string, { offer, quantity, periodEnd }: Invoice, amount: number, credited?: Invoice) {
