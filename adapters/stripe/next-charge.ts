@@ -1,6 +1,7 @@
 import type Stripe from 'stripe';
 import type { Offer } from '#ports/server/payments.ts';
 import type { NextCharge } from '#ports/server/provider-records.ts';
+import { isMissing } from './errors.ts';
 import { fetchInvoices } from './invoices.ts';
 import { expanded, idOf, idOrNull, itemOf } from './objects.ts';
 import type { NextPhase } from './schedules.ts';
@@ -39,10 +40,20 @@ function couponsOnTotal(renewal: Renewal, phase?: NextPhase['phase']): CouponFie
   return own.length > 0 || owner?.deleted || !owner?.discount ? own : lastingCoupons(renewal, [owner.discount]);
 }
 
+/** A deleted coupon goes on giving its discounts, but can no longer be read. */
+async function findCoupon(stripe: Stripe, id: string): Promise<Stripe.Coupon | null> {
+  try {
+    return await stripe.coupons.retrieve(id);
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
+}
+
 async function afterCoupons(stripe: Stripe, amountCents: number, coupons: CouponField[]): Promise<number> {
   let left = amountCents;
   for (const field of coupons) {
-    const coupon = typeof field === 'string' ? await stripe.coupons.retrieve(field) : field;
+    const coupon = typeof field === 'string' ? await findCoupon(stripe, field) : field;
     left -= Math.min(left, coupon?.amount_off ?? Math.round((left * (coupon?.percent_off ?? 0)) / 100));
   }
   return left;

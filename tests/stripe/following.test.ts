@@ -166,3 +166,15 @@ test('a period counts as paid when its line is not among the invoice’s first t
   traffic.faults.push({ route: 'GET /invoices', reply: { status: 200, body } });
   expect((await read()).subscriptions).toMatchObject([{ paidThrough: subscription.periodEnd }]);
 });
+
+test('a customer’s discount whose coupon was deleted does not stop a sync', async () => {
+  const { traffic, options, customerId, read } = await withPurchase();
+  const stripe = connectStripe(options);
+  const coupon = await stripe.coupons.create({ percent_off: 50, duration: 'forever' });
+  await stripe.coupons.del(coupon.id);
+  const body = await stripe.subscriptions.list({ customer: customerId, expand: ['data.customer'] });
+  body.data[0].customer.discount = { id: 'di_old', end: null, source: { type: 'coupon', coupon: coupon.id } };
+  traffic.faults.push({ route: 'GET /subscriptions', reply: { status: 200, body } });
+  expect((await read()).subscriptions).toMatchObject([{ status: 'active', nextCharge: { amountCents: 1000 } }]);
+  expect(traffic.calls).toContain('GET /coupons/:id');
+});
