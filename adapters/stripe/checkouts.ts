@@ -2,7 +2,7 @@ import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
 import type { Offer, PaymentsPort, SaleTerms } from '#ports/server/payments.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
-import { isStripeError, unlessAlready } from './errors.ts';
+import { isRefusal, isStripeError, unlessAlready } from './errors.ts';
 import { everyPage, PAGE } from './objects.ts';
 import { priceIdFor } from './prices.ts';
 
@@ -17,6 +17,12 @@ const taxTerms = (customerId: string | undefined): SessionParams => ({
   tax_id_collection: { enabled: true },
   customer_update: customerId ? { address: 'auto', name: 'auto' } : undefined,
 });
+
+/** Stripe does not promise a `param` or a `code`, so the message counts too. */
+const isAboutCode = (error: unknown) =>
+  isStripeError(error) &&
+  isRefusal(error) &&
+  /discounts|coupon|promotion.code/i.test([error.param, error.code, error.message].join(' '));
 
 async function openSale(
   stripe: Stripe,
@@ -39,8 +45,9 @@ async function openSale(
       ...(tax && taxTerms(customerId)),
     });
   } catch (error) {
-    const isAboutCode = isStripeError(error) && error.param?.startsWith('discounts');
-    throw isAboutCode ? new AppError('invalid-argument', 'This code cannot be used for this purchase.') : error;
+    throw promotionId && isAboutCode(error)
+      ? new AppError('invalid-argument', 'This code cannot be used for this purchase.')
+      : error;
   }
 }
 

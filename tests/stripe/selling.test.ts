@@ -92,3 +92,13 @@ test('a second try at a switch is charged what it was quoted, though the first h
   sandbox.payInvoice(open[0].id, { confirm: true });
   expect(charged()).toEqual([1000, 8500]);
 });
+
+test('a code that Stripe refuses without naming a parameter is still named as the cause', async () => {
+  const { payments, traffic } = await connect();
+  const pack = { customerId: await payments.createCustomer(USER), successUrl: SITE, cancelUrl: SITE };
+  const error = { type: 'invalid_request_error', message: 'This promotion code cannot be redeemed.' };
+  traffic.faults.push({ route: 'POST /checkout/sessions', reply: { status: 400, body: { error } } });
+  await expect(payments.openPackCheckout({ ...pack, promotionId: 'promo_first' })).rejects.toThrow(
+    'This code cannot be used',
+  );
+});
