@@ -36,6 +36,7 @@ export async function writeMonthlySwitch(
   // Whatever a phase leaves out is unset on the subscription.
   const kept = {
     automatic_tax: { enabled: subscription.automatic_tax.enabled },
+    default_tax_rates: subscription.default_tax_rates?.map(idOf),
     discounts: subscription.discounts.map((discount) => ({ discount: idOf(discount) })),
     proration_behavior: 'none' as const,
   };

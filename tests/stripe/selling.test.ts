@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { inspectCatalogue } from '#adapters/stripe/account-setup.ts';
 import { connectStripe } from '#adapters/stripe/client.ts';
+import { writeMonthlySwitch } from '#adapters/stripe/schedules.ts';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { catalogue, offerFor } from '#core/domain/plans.ts';
 import { openProCheckout, SITE, WORDING } from '../contracts/payments/drivers.ts';
@@ -101,4 +102,15 @@ test('a code that Stripe refuses without naming a parameter is still named as th
   await expect(payments.openPackCheckout({ ...pack, promotionId: 'promo_first' })).rejects.toThrow(
     'This code cannot be used',
   );
+});
+
+test('a switch to monthly keeps a tax rate that the operator has set by hand', async () => {
+  const { options, subscription: bought } = await withPurchase(openProCheckout, 'pro-annual');
+  const stripe = connectStripe(options);
+  const schedule = await stripe.subscriptionSchedules.create({ from_subscription: bought.id });
+  const subscription = { ...(await stripe.subscriptions.retrieve(bought.id)), default_tax_rates: [{ id: 'txr_vat' }] };
+  // The stand-in has no tax rates, so the request is looked at and not sent.
+  const update = vi.spyOn(stripe.subscriptionSchedules, 'update').mockResolvedValue(schedule);
+  await writeMonthlySwitch(stripe, subscription, schedule, 'price_monthly');
+  expect(update.mock.calls[0][1].phases.map((phase) => phase.default_tax_rates)).toEqual([['txr_vat'], ['txr_vat']]);
 });
