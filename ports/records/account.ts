@@ -34,8 +34,11 @@ export const NextCharge = v.object({ amountCents: Count, taxAdded: v.boolean() }
 export const OnHold = v.object({
   subscriptionId: v.string(),
   reason: v.picklist(['paused', 'invoices', 'trial', 'written-off', 'unknown']),
+  /** Set while the first renewal after the hold has been tried and is not paid. The subscription ends at `payBy`. */
+  failedRenewal: v.optional(v.object({ payBy: Timestamp, needsConfirmation: v.boolean() })),
 });
 export type OnHold = v.InferOutput<typeof OnHold>;
+export type FailedRenewal = NonNullable<OnHold['failedRenewal']>;
 
 /** Our copy of the one provider subscription that grants credits. */
 const Subscription = v.object({

@@ -6,6 +6,7 @@ import {
   keptCents,
   lastInvoiceId,
   MAIL,
+  mailText,
   pro,
   reported,
   statusesAtProvider,
@@ -44,14 +45,34 @@ describe('paused collection', () => {
     expect(subjectsTo(world, user).at(-1)).toBe(MAIL.ended);
   });
 
-  it('gives the first renewal afterwards seven days of its own, if it fails', async () => {
-    const { world, sandbox, customerId, subscriptionId } = await givenPausedFor45Days();
-    sandbox.pauseCollection(subscriptionId, false);
-    sandbox.failNextRenewal(customerId);
-    await liveDays(world, 10);
+  async function givenUnpaidAfterwards(bank) {
+    const given = await givenPausedFor45Days();
+    given.sandbox.pauseCollection(given.subscriptionId, false);
+    given.sandbox[bank](given.customerId);
+    await liveDays(given.world, 10);
+    return given;
+  }
+
+  it('gives the first renewal afterwards seven days of its own if it fails, and ends when its mail says', async () => {
+    const { world, user, customerId } = await givenUnpaidAfterwards('failNextRenewal');
+    const payBy = new Date('2027-03-22T12:00:00Z');
+    expect(await planOf(user)).toMatchObject({ planId: 'free', onHold: { failedRenewal: { payBy } } });
+    expect(mailText(world, user, MAIL.failed)).toMatch(/by March 22, 2027 at 12:00 PM UTC[^]*\/profile\/pay/);
+    await liveUntil(world, '2027-03-22T11:59:59Z');
     expect(await statusesAtProvider(world, customerId)).toEqual(['past_due']);
-    await liveDays(world, 10);
+    await liveUntil(world, '2027-03-22T12:00:00Z');
     expect(await statusesAtProvider(world, customerId)).toEqual(['ended']);
+    expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.onHold, MAIL.failed, MAIL.ended]);
+    expect(mailText(world, user, MAIL.ended)).toContain('Its renewal was not paid.');
+  });
+
+  it('asks once for 3D Secure for the first renewal afterwards, and brings Pro back with it', async () => {
+    const { world, sandbox, user, customerId } = await givenUnpaidAfterwards('requireConfirmation');
+    expect(await planOf(user)).toMatchObject({ onHold: { failedRenewal: { needsConfirmation: true } } });
+    sandbox.payInvoice(lastInvoiceId(world, customerId), { confirm: true });
+    await hear(world);
+    expect(await planOf(user)).toMatchObject(pro(250, { onHold: null }));
+    expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.onHold, MAIL.confirm, MAIL.changed]);
   });
 });
 

@@ -1,6 +1,7 @@
 import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ProviderSubscription } from '#ports/server/payments.ts';
 import type { Payment } from '#ports/server/provider-records.ts';
+import { graceEnd } from './allowance.ts';
 import { isCoveredSoFar, paidTwice, refundsForDoubledTime, type Refund } from './paid-twice.ts';
 import { copyOf, lateCharge, standingOf, type Standing } from './standing.ts';
 import type { Granting } from './subscription.ts';
@@ -48,9 +49,11 @@ function keepOne(oldestFirst: ProviderSubscription[], at: Date) {
   return { kept, duplicates, surplus: others.filter((each) => !duplicates.includes(each)) };
 }
 
-function holdOf({ id, hold }: ProviderSubscription, account?: Account): OnHold {
+function holdOf(source: ProviderSubscription, account?: Account): OnHold {
+  const { id, paymentFailed, periodStart, openRenewal } = copyOf(source);
   const known = account?.onHold?.subscriptionId === id ? account.onHold.reason : null;
-  return { subscriptionId: id, reason: hold ?? known ?? 'unknown' };
+  const failedRenewal = { payBy: graceEnd(periodStart), needsConfirmation: openRenewal?.needsConfirmation ?? false };
+  return { subscriptionId: id, reason: source.hold ?? known ?? 'unknown', ...(paymentFailed && { failedRenewal }) };
 }
 
 /**

@@ -32,9 +32,6 @@ export const beingDeleted = () => new AppError('permission-denied', 'This accoun
 /** Webhooks and the provider's list of changes bring all news. This is for whatever both might miss. */
 const ROUTINE_SYNC_DAYS = 90;
 
-/** A subscription on hold can run out of grace at a time that the account does not store. */
-const ON_HOLD_SYNC_DAYS = 7;
-
 /**
  * The first moment since the last sync at which the provider has to be asked before time may pass: the paid time runs
  * out, Pro ends, or a reminder is about to name a charge.
@@ -54,8 +51,9 @@ export function nextCheckpoint(account: Account, { syncedAt }: Bookkeeping): Dat
 export function nextSync(account: Account, record: Bookkeeping, now: Date): Date | null {
   if (record.customerIds.length === 0) return null;
   if (!record.syncedAt) return now;
-  const days = account.onHold ? ON_HOLD_SYNC_DAYS : ROUTINE_SYNC_DAYS;
-  return earliest(addDays(record.syncedAt, days), nextCheckpoint(account, record));
+  const payBy = account.onHold?.failedRenewal?.payBy;
+  const deadline = payBy && payBy > record.syncedAt ? payBy : null;
+  return earliest(addDays(record.syncedAt, ROUTINE_SYNC_DAYS), deadline, nextCheckpoint(account, record));
 }
 
 /** When the sweep should next look. */

@@ -1,4 +1,4 @@
-import type { OnHold, Subscription } from '#ports/records/account.ts';
+import type { FailedRenewal, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ServerConfig } from '#ports/server/server-ports.ts';
 import { formatDate, formatDeadline, formatMoney } from '../../domain/format.ts';
 import { graceEnd } from '../../domain/ledger/allowance.ts';
@@ -107,6 +107,12 @@ export function letters({ brand, origins: [site] }: ServerConfig) {
         `Please confirm your ${pro} payment`,
         `Your bank asks you to confirm ${renewalOf(subscription)} (3D Secure). ${graceTerms(subscription, refillAt)}`,
         `You can confirm it here:\n${site}${paths.payRenewal}`,
+      ),
+    failedAfterHold: ({ payBy, needsConfirmation }: FailedRenewal) =>
+      letter(
+        needsConfirmation ? `Please confirm your ${pro} payment` : `Your ${pro} payment failed`,
+        `Billing for your subscription has resumed, ${needsConfirmation ? 'and your bank asks you to confirm the renewal (3D Secure)' : 'but we could not charge your card for the renewal'}. Pro comes back once it is paid. Unless that is by ${moment(payBy)}, the subscription ends and you stay on Free.`,
+        `${needsConfirmation ? 'You can confirm it here' : 'You can pay it now, with this card or another'}:\n${site}${paths.payRenewal}`,
       ),
     trialEnding: (endsAt: Date) =>
       letter(

@@ -1,5 +1,5 @@
 import { mailQueue } from '#ports/collections.ts';
-import type { Account, Subscription } from '#ports/records/account.ts';
+import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
 import { entryIds, type Decision } from '../../domain/ledger/decision.ts';
@@ -14,12 +14,24 @@ type Letters = ReturnType<typeof letters>;
 
 type News = Record<string, Letter | null>;
 
+/** A hold makes no entries, so the deadline names the renewal. */
+function renewalNews(write: Letters, known: OnHold | null, { failedRenewal }: OnHold): News {
+  if (!failedRenewal) return {};
+  const { payBy, needsConfirmation } = failedRenewal;
+  const told = known?.failedRenewal;
+  if (sameData(told?.payBy, payBy) && (told?.needsConfirmation || !needsConfirmation)) return {};
+  const kind = needsConfirmation ? 'confirm-payment' : 'payment-failed';
+  return { [`${kind}-${payBy.getTime()}`]: write.failedAfterHold(failedRenewal) };
+}
+
 /** The end of Pro is announced once the provider has confirmed it, whoever saw the time run out. */
 function lapseNews(write: Letters, before: Account, account: Account, blocked: boolean): News {
   if (account.lapsedPro?.unconfirmed) return {};
   const lapsed = before.subscription ?? before.lapsedPro?.unconfirmed;
-  if (account.onHold) return { 'on-hold': lapsed ? write.onHold(account.onHold) : null };
-  return { ended: lapsed || before.onHold ? write.ended({ unpaid: lapsed?.paymentFailed, blocked }) : null };
+  const { onHold } = account;
+  if (onHold) return { 'on-hold': lapsed ? write.onHold(onHold) : null, ...renewalNews(write, before.onHold, onHold) };
+  const unpaid = lapsed?.paymentFailed ?? Boolean(before.onHold?.failedRenewal);
+  return { ended: lapsed || before.onHold ? write.ended({ unpaid, blocked }) : null };
 }
 
 function paymentNews(write: Letters, known: Subscription | null, current: Subscription, refillAt: Date | null): News {

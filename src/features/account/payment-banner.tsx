@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { formatDate, formatDeadline, formatMoney } from '#core/domain/format.ts';
 import { paths } from '#core/domain/paths.ts';
@@ -16,20 +17,20 @@ interface BannerProps extends PlanProps {
   onReturn?: () => void;
 }
 
-function UnpaidRenewal({ plan, deadline, onReturn }: BannerProps & { deadline: Date }) {
-  const { renewalNeedsConfirmation: toConfirm, amountDueCents, currency, nextRefillAt } = plan.userSubscription;
+interface UnpaidProps extends Pick<BannerProps, 'onReturn'> {
+  toConfirm: boolean;
+  /** What follows "Pay" or "Confirm". */
+  children: ReactNode;
+}
+
+function Unpaid({ toConfirm, onReturn, children }: UnpaidProps) {
   const { openRenewalInvoice } = useUseCases();
   const catchUp = useCatchUp(onReturn);
-  const renewal = amountDueCents === null ? 'renewal' : `renewal of ${formatMoney(amountDueCents, currency)}`;
 
   return (
     <Notice tone="warning" title={toConfirm ? 'Your bank wants you to confirm a payment' : 'Your last payment failed'}>
       <p>
-        {toConfirm ? 'Confirm' : 'Pay'} your {renewal} by {formatDeadline(deadline)} to keep Pro. You can spend the
-        credits you have.{' '}
-        {nextRefillAt
-          ? `Once it is paid, they refill on ${formatDate(nextRefillAt)}.`
-          : 'They refill once the payment goes through.'}
+        {toConfirm ? 'Confirm' : 'Pay'} {children}
       </p>
       <Actions>
         <NewTabButton
@@ -41,6 +42,19 @@ function UnpaidRenewal({ plan, deadline, onReturn }: BannerProps & { deadline: D
         {!toConfirm && <PortalButton label="Update card" variant="default" onReturn={onReturn} />}
       </Actions>
     </Notice>
+  );
+}
+
+function UnpaidRenewal({ plan, deadline, onReturn }: BannerProps & { deadline: Date }) {
+  const { renewalNeedsConfirmation, amountDueCents, currency, nextRefillAt } = plan.userSubscription;
+  const renewal = amountDueCents === null ? 'renewal' : `renewal of ${formatMoney(amountDueCents, currency)}`;
+  return (
+    <Unpaid toConfirm={renewalNeedsConfirmation} onReturn={onReturn}>
+      your {renewal} by {formatDeadline(deadline)} to keep Pro. You can spend the credits you have.{' '}
+      {nextRefillAt
+        ? `Once it is paid, they refill on ${formatDate(nextRefillAt)}.`
+        : 'They refill once the payment goes through.'}
+    </Unpaid>
   );
 }
 
@@ -72,6 +86,15 @@ const Lapsed = ({ reason }: OnHold) => (
 /** Says so if a renewal waits for the writer, or if Pro has lapsed while its subscription goes on. */
 export function PaymentBanner(props: BannerProps) {
   const { graceEndsAt, onHold } = props.plan.userSubscription;
+  if (onHold?.failedRenewal) {
+    const { needsConfirmation, payBy } = onHold.failedRenewal;
+    return (
+      <Unpaid toConfirm={needsConfirmation} onReturn={props.onReturn}>
+        your renewal by {formatDeadline(payBy)} to have Pro back. Otherwise your subscription ends, and you stay on
+        Free.
+      </Unpaid>
+    );
+  }
   if (onHold) return <Lapsed {...onHold} />;
   return graceEndsAt && <UnpaidRenewal {...props} deadline={graceEndsAt} />;
 }
