@@ -69,6 +69,26 @@ describe('a card that is replaced after a failed renewal', () => {
     expect(subjectsTo(world, user)).not.toContain(MAIL.ended);
   });
 
+  it('is tried before the next renewal is called failed, if it was typed on the invoice’s page', async () => {
+    const { world, user, customerId, tries } = await givenUnpaid();
+    world.sandbox.payInvoice(lastInvoiceId(world, customerId), { cardNumber: '4242424242424242' });
+    await liveUntil(world, '2027-03-16');
+    expect(tries()).toBe(1);
+    expect(keptCents(world)).toEqual([1000, 1000, 1000]);
+    expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.failed]);
+  });
+
+  it('ends nothing while the provider cannot try it', async () => {
+    const { world, user, customerId, ports } = await givenUnpaid();
+    const recover = ports.on('payments.payWithNewestCard', outage);
+    world.sandbox.updateCard(customerId);
+    world.clock.set(GRACE_END);
+    await expect(user.call('syncUserBilling')).rejects.toMatchObject({ code: 'unavailable' });
+    expect(await statusesAtProvider(world, customerId)).not.toContain('ended');
+    recover();
+    expect((await user.call('syncUserBilling')).userSubscription).toMatchObject({ planId: 'pro', status: 'active' });
+  });
+
   it('is tried once if it is declined too', async () => {
     const { world, customerId, tries } = await givenUnpaid();
     world.sandbox.updateCard(customerId);

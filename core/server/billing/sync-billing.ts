@@ -19,6 +19,7 @@ import { completePayments } from './complete-payments.ts';
 import { correctProvider } from './correct-provider.ts';
 import { planSync } from './plan-sync.ts';
 import { fetchProviderState, type ProviderState } from './provider-state.ts';
+import { tryCardFirst } from './try-card-first.ts';
 
 const MAX_ATTEMPTS = 5;
 
@@ -74,6 +75,10 @@ export const syncBillingFully =
       if (deletion) throw beingDeleted();
       const state = await fetchProviderState(ports.payments, uid, customerIds);
       logWrongClock(ports, state);
+      if (!cardTried && (await tryCardFirst(ports, uid, state))) {
+        cardTried = true;
+        continue;
+      }
       const committed = await commit(ports, uid, syncVersion, state, cardTried);
       if (!committed) continue;
       const { plan, retryIds, unfinished, reported } = committed;
