@@ -36,6 +36,13 @@ describe('paused collection', () => {
     expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.onHold, MAIL.changed]);
   });
 
+  it('is named by the reminder of an annual renewal', async () => {
+    const { world, sandbox, user, subscriptionId } = await givenDayTen('pro-annual');
+    sandbox.pauseCollection(subscriptionId, true);
+    await liveUntil(world, '2027-12-20');
+    expect(mailText(world, user, MAIL.renewsSoon)).toContain('nothing is charged until it resumes');
+  });
+
   it('can still be cancelled by the writer', async () => {
     const { world, user, customerId, subscriptionId } = await givenPausedFor45Days();
     await user.call('cancelUserSubscription', { subscriptionId });

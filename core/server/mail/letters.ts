@@ -15,7 +15,7 @@ const day = (date: Date) => `${formatDate(date, 'UTC')} (UTC)`;
 /** For a deadline, which falls at any time of day. */
 const moment = (date: Date) => formatDeadline(date, 'UTC');
 
-function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd, nextCharge }: Subscription): string {
+function billingTerms({ cycle, nextCycle, amountCents, currency, periodEnd, nextCharge }: Subscription): string {
   const plan = planOf(nextCycle ?? cycle);
   const listCents = nextCycle ? plan.amountCents : amountCents;
   const cents = nextCharge?.amountCents ?? listCents;
@@ -26,6 +26,9 @@ function renewalTerms({ cycle, nextCycle, amountCents, currency, periodEnd, next
     ? `${renews}, and then every ${plan.interval} until you cancel. We will tell you if the price changes.`
     : `${renews} every ${plan.interval}, until you cancel.`;
 }
+
+const renewalTerms = (subscription: Subscription): string =>
+  `${billingTerms(subscription)}${subscription.paused ? ' Billing is paused for now, so nothing is charged until it resumes.' : ''}`;
 
 const renewalOf = ({ openRenewal, currency }: Subscription) =>
   openRenewal ? `the renewal of ${formatMoney(openRenewal.amountCents, currency)}` : 'the renewal';
