@@ -4,7 +4,7 @@ import { DAY_MS } from '#core/domain/calendar.ts';
 import { openPackCheckout, openProCheckout } from '../contracts/payments/drivers.ts';
 import { runChild } from '../support/child-run.ts';
 import { SERVER_ERROR } from '#scripts/stand-ins/stripe/api.ts';
-import { listOf } from '#scripts/stand-ins/stripe/lists.ts';
+import { listOf } from '#scripts/stand-ins/stripe/views/list.ts';
 import { connect, USER, withPurchase } from './connection.ts';
 
 const RATE_LIMITED = { status: 429, body: { error: { type: 'invalid_request_error', code: 'rate_limit' } } };
