@@ -1,5 +1,11 @@
-export const formatMoney = (amountCents: number, currency: string): string =>
-  new Intl.NumberFormat('en-US', { style: 'currency', currency }).format(amountCents / 100);
+/** Making a format takes far longer than using it. */
+const moneyFormats = new Map<string, Intl.NumberFormat>();
+
+export function formatMoney(amountCents: number, currency: string): string {
+  const format = moneyFormats.get(currency) ?? new Intl.NumberFormat('en-US', { style: 'currency', currency });
+  moneyFormats.set(currency, format);
+  return format.format(amountCents / 100);
+}
 
 /** Such as "July 7, 2025". Without a time zone, in the reader's own. */
 export const formatDate = (date: Date, timeZone?: string): string =>

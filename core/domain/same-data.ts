@@ -5,4 +5,4 @@ const inKeyOrder = (_key: string, value: unknown): unknown =>
 
 /** Whether two values would be stored alike. */
 export const sameData = (a: unknown, b: unknown): boolean =>
-  JSON.stringify(a, inKeyOrder) === JSON.stringify(b, inKeyOrder);
+  a === b || JSON.stringify(a, inKeyOrder) === JSON.stringify(b, inKeyOrder);
