@@ -51,7 +51,6 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
     status: isHalfEnded ? 'past_due' : statusOf(subscription),
     nextCycle: nextPrice && cycleOf(nextPrice) !== cycleOf(itemOf(subscription).price) ? cycleOf(nextPrice) : null,
     cancelAt,
-    cancelRequestedAt: cancelAt && dateOrNull(subscription.canceled_at),
     nextCharge: renews ? await nextChargeOf(stripe, { subscription, invoices }, next) : null,
     openRenewal: await findOpenRenewal(stripe, subscription, invoices),
     hold: holdOf(subscription, present),
@@ -62,7 +61,6 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
 const NO_OUTLOOK = {
   nextCycle: null,
   cancelAt: null,
-  cancelRequestedAt: null,
   nextCharge: null,
   openRenewal: null,
   hold: null,
@@ -87,6 +85,7 @@ async function describeSubscription(
     currency: price.currency,
     startedAt,
     endedAt: dateOrNull(subscription.ended_at),
+    cancelRequestedAt: cancellationTime(subscription) === null ? null : dateOrNull(subscription.canceled_at),
     periodStart: toDate(periodStart),
     periodEnd: toDate(periodEnd),
     paidPeriods,

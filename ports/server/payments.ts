@@ -49,7 +49,7 @@ export interface ProviderSubscription {
   cancelAt: Date | null;
   /** The checkout that sold it, with the renewal terms if the buyer accepted them there. */
   checkout: { sessionId: string; consent: { wording: string; acceptedAt: Date } | null } | null;
-  /** When the pending cancellation was asked for. */
+  /** When the cancellation was asked for that is pending, or that was when the subscription ended. */
   cancelRequestedAt?: Date | null;
   endedAt?: Date | null;
   /** Oldest first, for an ended subscription too. A trial given in the dashboard counts as paid for. */

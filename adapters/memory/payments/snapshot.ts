@@ -80,7 +80,7 @@ function describeSubscription(customer: Customer, subscription: Subscription): P
     periodEnd: toDate(subscription.periodEnd),
     paidThrough: dateOrNull(paidThrough(customer, subscription)),
     cancelAt: running ? dateOrNull(cancelAt) : null,
-    cancelRequestedAt: running ? dateOrNull(subscription.cancelRequestedAt) : null,
+    cancelRequestedAt: dateOrNull(subscription.cancelRequestedAt),
     endedAt: dateOrNull(subscription.endedAt),
     checkout: describeCheckout(customer, subscription),
     paidPeriods: paidPeriodsOf(customer, subscription),

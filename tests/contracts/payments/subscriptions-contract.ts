@@ -129,6 +129,8 @@ export function subscriptionsContract(open) {
     expect(await read()).toMatchObject({ cancelRequestedAt, paidThrough: first.periodEnd });
     await moveTo(addMs(first.periodEnd, 2 * HOUR_MS));
     expect(await charged()).toEqual([1000, 1000]);
+    await moveTo(addMs(first.periodEnd, 32 * 24 * HOUR_MS));
+    expect(await read()).toMatchObject({ status: 'ended', cancelRequestedAt });
   });
 
   test('each paid period names its payment', async () => {
