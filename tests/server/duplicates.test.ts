@@ -70,7 +70,7 @@ describe('a second subscription', () => {
     world.sandbox.changeQuantity(secondId, 3);
     await hear(world);
     expect(await statusesAtProvider(world, customerId)).toEqual(['active', 'active']);
-    expect(await reported(world, user)).toEqual(['quantity']);
+    expect(await reported(world, user)).toEqual(['quantity', 'paid-twice']);
   });
 });
 

@@ -41,11 +41,17 @@ export const paidTwice = (a: ProviderSubscription, b: ProviderSubscription): boo
   startedBeforeEndOf(b, a) &&
   (a.paidPeriods ?? []).some((period) => coveredMs(period, b.paidPeriods ?? []) > 0);
 
-/** The share of an ended subscription's payments that others have paid for too. `keptId` pays for the time to come. */
+/** The subscription that is kept, and the moment from which it alone pays for Pro. */
+export interface Successor {
+  id: string;
+  from: Date;
+}
+
+/** The share of an ended subscription's payments that others have paid for too, or that its successor will. */
 function doubledShare(
   ended: ProviderSubscription,
   others: ProviderSubscription[],
-  keptId: string | undefined,
+  successor: Successor | undefined,
   payments: Payment[],
 ): Refund[] {
   const paymentOf = ({ paymentId }: PaidPeriod) => payments.find(({ id }) => id === paymentId);
@@ -53,11 +59,11 @@ function doubledShare(
     const payment = paymentOf(period);
     return !payment || (payment.refundedCents < payment.amountCents && !isChargedBack(payment));
   };
-  const takenOver = others.some(({ id, paidPeriods }) => id === keptId && paidPeriods?.some(isStillPaid));
+  const takenOver = others.some(({ id, paidPeriods }) => id === successor?.id && paidPeriods?.some(isStillPaid));
   const cover = others.flatMap(({ paidPeriods = [] }) => paidPeriods.filter(isStillPaid));
   return (ended.paidPeriods ?? []).filter(isStillPaid).flatMap((period) => {
     const payment = paymentOf(period);
-    const rest = takenOver && ended.endedAt ? [{ start: ended.endedAt, end: period.end }] : [];
+    const rest = takenOver && successor ? [{ start: successor.from, end: period.end }] : [];
     const share = coveredMs(period, [...cover, ...rest]) / lengthOf(period);
     const totalCents = Math.round((payment?.amountCents ?? 0) * share);
     return payment && totalCents > payment.refundedCents ? [{ paymentId: payment.id, totalCents }] : [];
@@ -65,11 +71,36 @@ function doubledShare(
 }
 
 /** Of two that were paid for the same time, the ended one gives that time back, or the younger if both have ended. */
-export const refundsForDoubledTime = (oldestFirst: ProviderSubscription[], payments: Payment[], keptId?: string) =>
+export const refundsForDoubledTime = (
+  oldestFirst: ProviderSubscription[],
+  payments: Payment[],
+  successor?: Successor,
+) =>
   oldestFirst.flatMap((each, index) => {
     if (each.status !== 'ended') return [];
     const others = oldestFirst.filter(
       (other, at) => paidTwice(each, other) && (other.status !== 'ended' || at < index),
     );
-    return doubledShare(each, others, keptId, payments);
+    return doubledShare(each, others, successor, payments);
   });
+
+/** Each charged period as far as its subscription ran, with the time that its refunds and a cent of rounding stand for. */
+const chargedTime = ({ id, paidPeriods = [], endedAt }: ProviderSubscription, payments: Payment[]) =>
+  paidPeriods.flatMap((period) => {
+    const payment = payments.find((each) => each.id === period.paymentId);
+    if (!payment || isChargedBack(payment)) return [];
+    const returnedMs = (lengthOf(period) * (payment.refundedCents + 1)) / payment.amountCents;
+    return [{ id, start: period.start, end: earliest(period.end, endedAt ?? null), payment, returnedMs }];
+  });
+
+/** The pairs of payments that bought the same time, where neither has been refunded for it. */
+export function stillPaidTwice(subscriptions: ProviderSubscription[], payments: Payment[]): [Payment, Payment][] {
+  if (subscriptions.length < 2) return [];
+  const spans = subscriptions.flatMap((each) => chargedTime(each, payments));
+  return spans.flatMap((later, index) =>
+    spans
+      .slice(0, index)
+      .filter((other) => other.id !== later.id && coveredMs(later, [other]) > other.returnedMs + later.returnedMs)
+      .map((other): [Payment, Payment] => [other.payment, later.payment]),
+  );
+}

@@ -1,7 +1,8 @@
 import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ProviderSubscription } from '#ports/server/payments.ts';
 import type { Payment } from '#ports/server/provider-records.ts';
-import { graceEnd } from './allowance.ts';
+import { addMonths } from '../calendar.ts';
+import { graceEnd, nextRefill, proUntil, refilledIfPaid } from './allowance.ts';
 import { isCoveredSoFar, paidTwice, refundsForDoubledTime, type Refund } from './paid-twice.ts';
 import { copyOf, lateCharge, standingOf, type Standing } from './standing.ts';
 import type { Granting } from './subscription.ts';
@@ -25,6 +26,8 @@ export interface Review {
 interface Context {
   payments?: Payment[];
   settledIds?: string[];
+  /** Those that an earlier sync decided on. */
+  refunds?: Refund[];
   account?: Account;
 }
 
@@ -38,11 +41,20 @@ const isOrdinary = ({ oddities }: ProviderSubscription) => !oddities?.length;
 const isSound = ({ status, hold, paidThrough }: ProviderSubscription, at: Date) =>
   (paidThrough !== null && at < paidThrough) || (status === 'active' && !hold);
 
+/** The end of a month whose credits another subscription has brought, and which the kept one has not paid for. */
+function grantedWithout(kept: ProviderSubscription, at: Date, account?: Account): Date | null {
+  const stored = account?.subscription;
+  if (!stored || !kept.paidThrough || at >= proUntil(stored)) return null;
+  const allowance = refilledIfPaid(account.allowance, stored, at);
+  return addMonths(allowance.anchor, allowance.month) >= kept.paidThrough ? nextRefill(allowance) : null;
+}
+
 /** Keeps the oldest sound one. A younger one is refunded in full only if that leaves no past time unpaid. */
-function keepOne(oldestFirst: ProviderSubscription[], at: Date) {
+function keepOne(oldestFirst: ProviderSubscription[], at: Date, account?: Account) {
   const kept = oldestFirst.find((each) => !each.paidPeriods || isSound(each, at)) ?? oldestFirst[0];
   if (!kept) return { kept, duplicates: [], surplus: [] };
-  const aboutToBePaid = kept.paidThrough && isSound(kept, at) ? [{ start: kept.paidThrough, end: at }] : [];
+  const isCovering = isSound(kept, at) && !grantedWithout(kept, at, account);
+  const aboutToBePaid = kept.paidThrough && isCovering ? [{ start: kept.paidThrough, end: at }] : [];
   const cover = [...(kept.paidPeriods ?? []), ...aboutToBePaid];
   const others = oldestFirst.filter((each) => each !== kept && isOrdinary(each));
   const duplicates = others.filter((each) => each.startedAt >= kept.startedAt && isCoveredSoFar(each, cover, at));
@@ -64,13 +76,19 @@ export function reviewSubscriptions(
   all: ProviderSubscription[],
   knownDuplicateIds: string[],
   at: Date,
-  { payments = [], settledIds = [], account }: Context = {},
+  { payments = [], settledIds = [], refunds = [], account }: Context = {},
 ): Review {
   const ours = all
     .filter((each) => isOurs(each) && !knownDuplicateIds.includes(each.id))
     .toSorted((a, b) => a.startedAt.getTime() - b.startedAt.getTime());
-  const those = (standing: Standing) => ours.filter((each) => standingOf(each, at, payments, account) === standing);
-  const { kept, duplicates, surplus } = keepOne(those('pro'), at);
+  // Renewing cannot save a subscription whose late charge is being refunded: the refund may already be on its way.
+  const isRefunded = ({ status, paidPeriods }: ProviderSubscription) =>
+    status !== 'ended' &&
+    paidPeriods?.some((period) => refunds.some(({ paymentId }) => paymentId === period.paymentId));
+  const those = (standing: Standing) =>
+    ours.filter((each) => (isRefunded(each) ? 'revoked' : standingOf(each, at, payments, account)) === standing);
+  const { kept, duplicates, surplus } = keepOne(those('pro'), at, account);
+  const successor = kept && { id: kept.id, from: grantedWithout(kept, at, account) ?? at };
   const [held] = kept ? [] : those('on-hold');
   const duplicateIds = [...knownDuplicateIds, ...idsOf(duplicates)];
   const endIds = idsOf([...those('revoked'), ...surplus]);
@@ -100,7 +118,7 @@ export function reviewSubscriptions(
         .filter(({ subscriptionId }) => subscriptionId !== null && duplicateIds.includes(subscriptionId))
         .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents })),
       ...those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []),
-      ...refundsForDoubledTime(unsettled, payments, kept?.id),
+      ...refundsForDoubledTime(unsettled, payments, successor),
     ],
     settledIds: [
       ...new Set([...settledIds, ...duplicateIds, ...idsOf(ours.filter(({ status }) => status === 'ended'))]),

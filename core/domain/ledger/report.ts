@@ -2,11 +2,13 @@ import type { Account } from '#ports/records/account.ts';
 import type { Bookkeeping, ReportItem } from '#ports/records/server-documents.ts';
 import type { PaidPack, ProviderSubscription } from '#ports/server/payments.ts';
 import type { Hold, Oddity, Payment } from '#ports/server/provider-records.ts';
+import { earliest } from '../calendar.ts';
 import { formatMoney } from '../format.ts';
 import { CURRENCY } from '../plans.ts';
 import { graceEnd } from './allowance.ts';
 import { isChargedBack } from './disputes.ts';
 import { creditsWorth } from './packs.ts';
+import { stillPaidTwice } from './paid-twice.ts';
 
 export type Finding = Omit<ReportItem, 'since'>;
 
@@ -64,6 +66,42 @@ function aboutPayment(payment: Payment, { liftedDisputeIds, refunds }: Bookkeepi
   return findings;
 }
 
+/** A sync refunds a late charge while the subscription runs. After its end, only the operator can say what is fair. */
+export function paidTooLate({ subscriptions, payments }: Pick<Billing, 'subscriptions' | 'payments'>): Payment[] {
+  return payments.filter((payment) => {
+    const { endedAt, cancelRequestedAt, paidPeriods } =
+      subscriptions.find(({ id }) => id === payment.subscriptionId) ?? {};
+    if (!endedAt || payment.refundedCents >= payment.amountCents || isChargedBack(payment)) return false;
+    const start = paidPeriods?.find(({ paymentId }) => paymentId === payment.id)?.start;
+    const cancelledAt = start && cancelRequestedAt && cancelRequestedAt >= start ? cancelRequestedAt : null;
+    return payment.paidAt > earliest(endedAt, cancelledAt);
+  });
+}
+
+const aboutLatePayment = ({ id, amountCents, currency }: Payment): Finding => ({
+  kind: 'late-payment',
+  subjectId: id,
+  text: `The payment ${id} of ${formatMoney(amountCents, currency)} came after its subscription was cancelled or had ended.`,
+});
+
+/**
+ * What is still paid twice once a sync has made its corrections: one of the two is on hold or unusual, or a refund
+ * made by hand has failed. A refund of ours that did not go through is an item of its own.
+ */
+export function doubledPayments({ subscriptions, payments }: Billing, { refunds }: Bookkeeping): Finding[] {
+  const isOwed = ({ id, refundedCents }: Payment) =>
+    refunds.some(({ paymentId, totalCents }) => paymentId === id && totalCents > refundedCents);
+  const pro = subscriptions.filter(({ oddities }) => !oddities?.includes('other-product'));
+  const findings = stillPaidTwice(pro, payments)
+    .filter((pair) => !pair.some(isOwed))
+    .map(([first, { id }]) => ({
+      kind: 'paid-twice',
+      subjectId: id,
+      text: `The payments ${first.id} and ${id} are for the same time, on two subscriptions.`,
+    }));
+  return findings.filter(({ subjectId }, index) => subjectId !== findings[index - 1]?.subjectId);
+}
+
 function aboutPack(pack: PaidPack, account: Account | null): Finding[] {
   if ((account?.packs[pack.sessionId]?.refunded ?? 0) <= creditsWorth(pack.refundedCents, pack)) return [];
   const text = `A refund of the pack ${pack.sessionId} failed after its credits were removed.`;
@@ -81,6 +119,7 @@ function aboutBalance({ customerId, creditBalanceCents }: Billing): Finding[] {
 export const reportItems = (billing: Billing, record: Bookkeeping, account: Account | null, now: Date): Finding[] => [
   ...billing.subscriptions.flatMap((subscription) => aboutSubscription(subscription, now)),
   ...billing.payments.flatMap((payment) => aboutPayment(payment, record)),
+  ...paidTooLate(billing).map(aboutLatePayment),
   ...billing.packs.flatMap((pack) => aboutPack(pack, account)),
   ...aboutBalance(billing),
 ];

@@ -5,7 +5,7 @@ import type { Decision } from '../../domain/ledger/decision.ts';
 import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
-import { reportItems, type Finding } from '../../domain/ledger/report.ts';
+import { doubledPayments, reportItems, type Finding } from '../../domain/ledger/report.ts';
 import type { ProviderState } from './provider-state.ts';
 
 export interface SyncPlan {
@@ -27,7 +27,7 @@ function withNewRefunds(known: Bookkeeping['refunds'], owed: Refund[]): Bookkeep
 /** All that a sync would do, given what is stored and what the provider says. It is pure, so the audit can ask too. */
 export function planSync(account: Account, stored: Bookkeeping, state: ProviderState, now: Date): SyncPlan {
   const { customerId, subscriptions, packs, payments } = state;
-  const context = { payments, settledIds: stored.settledIds, account };
+  const context = { payments, settledIds: stored.settledIds, refunds: stored.refunds, account };
   const review = reviewSubscriptions(subscriptions, stored.duplicateIds, now, context);
   const { granting, onHold, duplicateIds, settledIds, unpaid, endIds } = review;
   const ending = duplicateIds.length + unpaid.length + endIds.length > 0;
@@ -35,6 +35,10 @@ export function planSync(account: Account, stored: Bookkeeping, state: ProviderS
   const refunds = withNewRefunds(stored.refunds, review.refunds);
   const lostDisputeIds = [...new Set([...stored.lostDisputeIds, ...[...payments, ...packs].flatMap(lostDisputeIdsOf)])];
   const record = { ...stored, duplicateIds, settledIds, refunds, lostDisputeIds };
-  const findings = reportItems(state, record, decision.account, now);
-  return { review, decision, record, findings, correcting: ending || refunds.some(({ asked }) => !asked) };
+  const correcting = ending || refunds.some(({ asked }) => !asked);
+  const findings = [
+    ...reportItems(state, record, decision.account, now),
+    ...(correcting ? [] : doubledPayments(state, record)),
+  ];
+  return { review, decision, record, findings, correcting };
 }

@@ -1,9 +1,12 @@
 import { bookkeeping, consents } from '#ports/collections.ts';
+import type { Account } from '#ports/records/account.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
+import type { Payment } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
-import { reviewSubscriptions } from '../../domain/ledger/provider-review.ts';
+import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
+import { doubledPayments, paidTooLate } from '../../domain/ledger/report.ts';
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { completePayments } from '../billing/complete-payments.ts';
@@ -13,7 +16,7 @@ import { createIfAbsent } from '../if-absent.ts';
 async function reviewBilling({ payments, store, clock }: ServerPorts, uid: string, record: Bookkeeping) {
   const account = (await findAccount(store, uid)) ?? undefined;
   const state = await fetchProviderState(payments, uid, record.customerIds);
-  const context = { payments: state.payments, settledIds: record.settledIds, account };
+  const context = { payments: state.payments, settledIds: record.settledIds, refunds: record.refunds, account };
   const now = trustedTime(clock.billingNow(), state.asOf);
   return { account, state, review: reviewSubscriptions(state.subscriptions, record.duplicateIds, now, context) };
 }
@@ -23,6 +26,25 @@ async function refund({ payments, log }: ServerPorts, uid: string, refunds: Refu
     const outcome = await completePayments(payments).refundUpTo(paymentId, totalCents);
     if (outcome === 'refused') log.error('A refund to a deleted account was refused', { uid, paymentId, totalCents });
   }
+}
+
+async function refundDoubledTime(ports: ServerPorts, uid: string, record: Bookkeeping): Promise<void> {
+  const { state, review } = await reviewBilling(ports, uid, record);
+  await refund(ports, uid, review.refunds);
+  const refunds = review.refunds.map((each) => ({ ...each, asked: true }));
+  for (const { subjectId: paymentId } of doubledPayments(state, { ...record, refunds })) {
+    ports.log.error('A deleted account paid twice for the same time', { uid, paymentId });
+  }
+}
+
+/** If the older of two was paid after the request, that payment is refunded, so the younger one in use stays paid. */
+function keepingTheOneInUse(review: Review, account: Account | undefined, latePayments: Payment[]) {
+  const { granting, duplicateIds, endIds } = review;
+  const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
+  const olderId = granting?.subscription.id;
+  const paidLate = latePayments.some(({ subscriptionId }) => subscriptionId === olderId);
+  if (!olderId || !paidLate || !duplicateIds.some((id) => id === usedId)) return review;
+  return { duplicateIds: duplicateIds.filter((id) => id !== usedId), endIds: [...endIds, olderId] };
 }
 
 /** The block passes to the next account with this address, so it must count a dispute whose webhook has not come. */
@@ -44,20 +66,24 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   const { account, state, review } = await reviewBilling(ports, uid, record);
   await createIfAbsent(store, consents, state.consents);
   await recordLostDisputes(ports, uid, state);
-  const { granting, duplicateIds, endIds } = review;
-  // The one that the user has had the use of stays paid, even if it is the younger: the older may have been paid
-  // after the request, and is then refunded anyway.
-  const usedId = account?.subscription?.id ?? account?.lapsedPro?.subscriptionId;
-  for (const id of duplicateIds) await payments.refundAndEnd(id === usedId && granting ? granting.subscription.id : id);
+  const late = state.payments.filter(({ paidAt }) => paidAt > requestedAt);
+  const { duplicateIds, endIds } = keepingTheOneInUse(review, account, late);
+  for (const id of duplicateIds) await payments.refundAndEnd(id);
+  // That call and `refundSince` pass over a refund that is refused. Asking for each by name tells the operator.
+  const inFull = state.payments
+    .filter((payment) => late.includes(payment) || duplicateIds.includes(payment.subscriptionId ?? ''))
+    .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents }));
+  for (const { id: paymentId } of paidTooLate(state).filter((payment) => !late.includes(payment))) {
+    ports.log.error('A deleted account paid after its subscription was cancelled or had ended', { uid, paymentId });
+  }
   const ofEnding = ({ paymentId }: Refund) =>
     state.payments.some(({ id, subscriptionId }) => id === paymentId && endIds.includes(subscriptionId ?? ''));
-  await refund(ports, uid, [...record.refunds.filter(({ asked }) => !asked), ...review.refunds.filter(ofEnding)]);
+  await refund(ports, uid, [...inFull, ...record.refunds, ...review.refunds.filter(ofEnding)]);
   for (const id of endIds) await completePayments(payments).endNow(id);
 
   // The provider may no longer list the payments of a deleted customer, so these refunds come first.
   for (const customerId of record.customerIds) await payments.refundSince(customerId, requestedAt);
-  if (state.subscriptions.length > 1)
-    await refund(ports, uid, (await reviewBilling(ports, uid, record)).review.refunds);
+  if (state.subscriptions.length > 1) await refundDoubledTime(ports, uid, record);
   for (const customerId of record.customerIds) {
     await payments.deleteCustomer(customerId);
     // A renewal can fall due while a deletion waits for the provider, and even between these calls.
