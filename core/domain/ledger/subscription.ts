@@ -54,7 +54,9 @@ export const isRepriced = (before: Subscription, after: Subscription): boolean =
 
 function changesBetween(before: Subscription, after: Subscription): SubscriptionChange[] {
   const changes: SubscriptionChange[] = [];
-  if (!before.paymentFailed && after.paymentFailed) changes.push('payment-failed');
+  const knownToFail = before.paymentFailed && sameData(before.paidThrough, after.paidThrough);
+  const newlyAsked = after.openRenewal?.needsConfirmation && !before.openRenewal?.needsConfirmation;
+  if (after.paymentFailed && (!knownToFail || newlyAsked)) changes.push('payment-failed');
   if (before.paymentFailed && !after.paymentFailed) {
     changes.push(sameData(before.paidThrough, after.paidThrough) ? 'payment-dropped' : 'payment-recovered');
   }
@@ -88,7 +90,8 @@ function start(decision: Decision, granting: Granting): Decision {
   // If Pro lapsed only because its payment was synced late, its last allowance resumes and no new one is granted.
   const lapsed = account.lapsedPro?.subscriptionId === subscription.id ? account.lapsedPro.allowance : null;
   const allowance = paidAllowance(decision, lapsed ? { ...lapsed, term: fresh.term } : fresh, granting);
-  const purchase = !lapsed && allowance.month === 0 && checkoutSessionId !== null;
+  const isFirstMonth = allowance.month === 0 && sameData(allowance.anchor, subscription.startedAt);
+  const purchase = !lapsed && isFirstMonth && checkoutSessionId !== null;
   const granted = replaceAllowance(
     decision,
     allowance,

@@ -2,6 +2,7 @@ import { mailQueue } from '#ports/collections.ts';
 import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
+import { earliest } from '../../domain/calendar.ts';
 import { entryIds, type Decision } from '../../domain/ledger/decision.ts';
 import { isRepriced } from '../../domain/ledger/subscription.ts';
 import { nextRefillOf } from '../../domain/ledger/view.ts';
@@ -30,8 +31,11 @@ function lapseNews(write: Letters, before: Account, account: Account, blocked: b
   const lapsed = before.subscription ?? before.lapsedPro?.unconfirmed;
   const { onHold } = account;
   if (onHold) return { 'on-hold': lapsed ? write.onHold(onHold) : null, ...renewalNews(write, before.onHold, onHold) };
-  const unpaid = lapsed?.paymentFailed ?? Boolean(before.onHold?.failedRenewal);
-  return { ended: lapsed || before.onHold ? write.ended({ unpaid, blocked }) : null };
+  if (lapsed) return { ended: write.ended({ unpaid: lapsed.paymentFailed, blocked }) };
+  if (!before.onHold) return {};
+  // A subscription can go on hold and end without any entry, so its mail is named after it.
+  const { subscriptionId, failedRenewal } = before.onHold;
+  return { [`${subscriptionId}-ended`]: write.ended({ unpaid: Boolean(failedRenewal), blocked }) };
 }
 
 function paymentNews(write: Letters, known: Subscription | null, current: Subscription, refillAt: Date | null): News {
@@ -87,11 +91,11 @@ export function prepareMail(
   const { account, entries, now } = decision;
   const write = letters(config);
   const { uid } = account;
+  // A sync on a clock that is ahead goes by the provider's time, and its mail must not wait for ours to come.
   const queuedAt = clock.now();
+  const dueAt = earliest(queuedAt, now);
   const queued = (fact: string, letter: Letter | null) =>
-    letter
-      ? [{ id: `${uid}-${fact}`, data: { uid, ...letter, queuedAt, dueAt: queuedAt, attempts: 0, sentAt: null } }]
-      : [];
+    letter ? [{ id: `${uid}-${fact}`, data: { uid, ...letter, queuedAt, dueAt, attempts: 0, sentAt: null } }] : [];
 
   const news = Object.entries(
     account.subscription
@@ -99,7 +103,7 @@ export function prepareMail(
       : lapseNews(write, before, account, blocked),
   );
   const latestChange = entryIds.subscriptionChange(account.subscriptionChanges);
-  const dueReminders = remindersFor(account, now).filter(({ dueAt }) => dueAt <= now);
+  const dueReminders = remindersFor(account, now).filter((reminder) => reminder.dueAt <= now);
   return prepareIfAbsent(transaction, mailQueue, [
     ...entries.flatMap(({ id, data }) =>
       queued(id, data.type === 'credit_purchase' ? write.packBought(Number(data.metadata.amountCents)) : null),
