@@ -28,7 +28,7 @@ export const isOpen = (account: Account | null, user: Identity, config?: ServerC
   (account.trialEndsAt !== null || verifiedAddress(user) === null) &&
   isWithholding(account) === mustWithhold(user, config);
 
-const storeOpening = (ports: OpeningPorts, user: Identity): Promise<Account> =>
+const storeOpening = (ports: OpeningPorts, user: Identity, { onlyIfNew = false } = {}): Promise<Account> =>
   ports.store.transact(async (transaction) => {
     const { clock, ids, config } = ports;
     const address = verifiedAddress(user);
@@ -38,6 +38,7 @@ const storeOpening = (ports: OpeningPorts, user: Identity): Promise<Account> =>
       address ? findTrialClaim(transaction, ids, address) : null,
     ]);
     if (record.deletion) throw beingDeleted();
+    if (stored && onlyIfNew) return stored;
     const inherited = !stored && user.email ? await prepareInheritance(ports, transaction, user.email) : null;
     const now = clock.billingNow();
     const before = stored ?? blankAccount(user.uid, now);
@@ -46,7 +47,9 @@ const storeOpening = (ports: OpeningPorts, user: Identity): Promise<Account> =>
     const decision = decide(before, { type: 'open', trial: address ? standing : 'unverified', ...terms }, now);
     saveDecision(transaction, before, decision);
     if (isOpen(stored, user, config)) return decision.account;
-    if (address) transaction.set(trialClaims, inboxClaimId(ids, address), claim ?? { claimedAt: now });
+    if (address && before.trialEndsAt === null) {
+      transaction.set(trialClaims, inboxClaimId(ids, address), claim ?? { claimedAt: now });
+    }
     inherited?.take();
     const lostDisputeIds = inherited?.lostDisputeIds ?? record.lostDisputeIds;
     const dueAt = earliest(nextDue(decision.account, record, now), stored && record.dueAt);
@@ -65,4 +68,5 @@ export const openAccount =
 
 /** For work that the user did not ask for. It takes the address as unverified: only their own visit starts a trial. */
 export const openInAbsence = async (ports: OpeningPorts, user: Identity): Promise<Account> =>
-  (await findAccount(ports.store, user.uid)) ?? storeOpening(ports, { ...user, emailVerified: false });
+  (await findAccount(ports.store, user.uid)) ??
+  storeOpening(ports, { ...user, emailVerified: false }, { onlyIfNew: true });

@@ -23,22 +23,32 @@ const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): P
     return true;
   });
 
+/** The caller looked for a block before this customer was known. */
+async function syncFoundCustomer(ports: ServerPorts, uid: string): Promise<Account> {
+  const { account, blocked } = await syncBillingFully(ports)(uid);
+  if (blocked) throw new AppError('aborted', 'Your billing has just been updated. Please try again.');
+  return account;
+}
+
 /** The customer is stored before anything is sold to it, so that every payment can be traced to its user. */
-export async function ensureCustomer(ports: ServerPorts, { uid, email }: Identity, synced: Account): Promise<string> {
+export async function ensureCustomer(ports: ServerPorts, user: Identity, synced: Account): Promise<string> {
   if (synced.customerId) return synced.customerId;
+  const { uid, email } = user;
   // A second customer would hide the first one's subscription, and the user would be billed twice.
-  if (await findLostCustomers(ports, uid)) {
-    const { blocked } = await syncBillingFully(ports)(uid);
-    // The caller looked for a block before this customer was known.
-    if (blocked) throw new AppError('aborted', 'Your billing has just been updated. Please try again.');
-  }
-  const [current, { customerIds }] = await ports.store.transact((transaction) =>
+  await findLostCustomers(ports, uid);
+  const [current, record] = await ports.store.transact((transaction) =>
     Promise.all([findAccount(transaction, uid), readBookkeeping(transaction, uid)]),
   );
-  // One may have been found just now, or linked by a racing checkout.
-  if (current?.customerId) return current.customerId;
-  const customerId = await ports.payments.createCustomer({ uid, email, replaces: customerIds.at(-1) ?? null });
-  if (await link(ports, uid, customerId)) return customerId;
-  await ports.payments.deleteCustomer(customerId);
-  throw beingDeleted();
+  // One may have been found just now, by this call or by a webhook, or linked by a racing checkout.
+  const isUnsynced = record.customerIds.length > 0 && !record.syncedAt;
+  if (isUnsynced || current?.customerId) return ensureCustomer(ports, user, await syncFoundCustomer(ports, uid));
+
+  const customerId = await ports.payments.createCustomer({ uid, email, replaces: record.customerIds.at(-1) ?? null });
+  if (!(await link(ports, uid, customerId))) {
+    await ports.payments.deleteCustomer(customerId);
+    throw beingDeleted();
+  }
+  // After a restore the provider can answer with a customer that it made earlier, and that has been deleted since.
+  const isDeleted = (await ports.payments.findCustomer?.(customerId)) === null;
+  return isDeleted ? ensureCustomer(ports, user, await syncFoundCustomer(ports, uid)) : customerId;
 }

@@ -1,6 +1,7 @@
 import { bookkeeping, consents } from '#ports/collections.ts';
 import { AppError, messageOf } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
+import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { earliest } from '../../domain/calendar.ts';
 import { isBlocked } from '../../domain/ledger/disputes.ts';
@@ -24,10 +25,10 @@ import { tryCardFirst } from './try-card-first.ts';
 const MAX_ATTEMPTS = 5;
 
 /**
- * Resolves to `null` if another sync has committed since `version` was read and this state would change anything:
+ * Resolves to `null` if another sync has committed since the bookkeeping was `read` and this state would change anything:
  * the other's may be newer.
  */
-const commit = (ports: ServerPorts, uid: string, version: number, state: ProviderState, cardTried: boolean) =>
+const commit = (ports: ServerPorts, uid: string, read: Bookkeeping, state: ProviderState, cardTried: boolean) =>
   ports.store.transact(async (transaction) => {
     const stored = await readBookkeeping(transaction, uid);
     if (stored.deletion) throw beingDeleted();
@@ -39,7 +40,8 @@ const commit = (ports: ServerPorts, uid: string, version: number, state: Provide
     const unfinished = plan.correcting || retryIds.length > 0;
     const report = await prepareReport(transaction, uid, plan.findings, now);
     const changes = unfinished || report.changed || decision.account !== before || !sameData(record, stored);
-    if (stored.syncVersion !== version && changes) return null;
+    const missesCustomer = stored.customerIds.length !== read.customerIds.length;
+    if (stored.syncVersion !== read.syncVersion && (changes || missesCustomer)) return null;
     const [queueMail, recordConsents] = await Promise.all([
       prepareMail(ports, transaction, before, decision, { blocked: isBlocked(record) }),
       prepareIfAbsent(transaction, consents, state.consents),
@@ -71,15 +73,15 @@ export const syncBillingFully =
   async (uid: string): Promise<{ account: Account; state: ProviderState; blocked: boolean }> => {
     let cardTried = false;
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      const { syncVersion, customerIds, deletion } = await readBookkeeping(ports.store, uid);
-      if (deletion) throw beingDeleted();
-      const state = await fetchProviderState(ports.payments, uid, customerIds);
+      const read = await readBookkeeping(ports.store, uid);
+      if (read.deletion) throw beingDeleted();
+      const state = await fetchProviderState(ports.payments, uid, read.customerIds);
       logWrongClock(ports, state);
       if (!cardTried && (await tryCardFirst(ports, uid, state))) {
         cardTried = true;
         continue;
       }
-      const committed = await commit(ports, uid, syncVersion, state, cardTried);
+      const committed = await commit(ports, uid, read, state, cardTried);
       if (!committed) continue;
       const { plan, retryIds, unfinished, reported } = committed;
       for (const finding of reported) ports.log.info('Billing needs a look', { uid, ...finding });
