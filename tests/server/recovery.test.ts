@@ -1,26 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-import { untyped } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { givenSubscriber, interceptor, openCheckout, outage, planOf, storedPlan, subscribe } from './steps.ts';
+import { backUp, givenSubscriber, interceptor, openCheckout, outage, planOf, storedPlan, subscribe } from './steps.ts';
 
 async function sweepAfter(world, ms) {
   world.clock.advance(ms);
   world.sandbox.takeEvents();
   return world.server.sweep();
-}
-
-/** Returns the function that restores it. Sign-ins and the provider are not part of a backup. */
-function backUp({ store }) {
-  const backup = store.dump();
-  return () =>
-    store.transact(async (transaction) => {
-      for (const path of Object.keys({ ...store.dump(), ...backup })) {
-        const [, collection, id] = /^(.*)\/(.*)$/.exec(path);
-        if (backup[path]) transaction.set(untyped(collection), id, backup[path]);
-        else transaction.remove(untyped(collection), id);
-      }
-    });
 }
 
 describe('a lost webhook', () => {

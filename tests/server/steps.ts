@@ -20,6 +20,19 @@ export async function balances(user) {
 export const put = ({ store }, path, id, data) =>
   store.transact(async (transaction) => transaction.set(untyped(path), id, data));
 
+/** Returns the function that restores it. Sign-ins and the provider are not part of a backup. */
+export function backUp({ store }) {
+  const backup = store.dump();
+  return () =>
+    store.transact(async (transaction) => {
+      for (const path of Object.keys({ ...store.dump(), ...backup })) {
+        const [, collection, id] = /^(.*)\/(.*)$/.exec(path);
+        if (backup[path]) transaction.set(untyped(collection), id, backup[path]);
+        else transaction.remove(untyped(collection), id);
+      }
+    });
+}
+
 export const storedPlan = (world, user) => world.store.get(userSubscriptions, user.uid);
 
 export const storedBookkeeping = (world, user) => world.store.get(bookkeeping, user.uid);
