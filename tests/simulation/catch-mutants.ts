@@ -1,10 +1,29 @@
 // `npm run simulate:mutants`: breaks the product in one way after another, and the simulation has to notice each.
-import { catchMutant } from './explore.ts';
+import { MIN_STEPS } from './explore.ts';
+import { generateHistory } from './history.ts';
 import { MUTANTS } from './mutants.ts';
+import { installMutants } from './mutation.ts';
 
-for (const mutant of Object.keys(MUTANTS)) {
-  const failure = await catchMutant(mutant);
-  console.log(`${mutant.padEnd(36)} ${failure ? `caught in history ${failure.run}: ${failure.rule}` : 'SURVIVED'}`);
-  if (!failure) process.exitCode = 1;
+const MAX_RUNS = 1000;
+
+const switchOn = installMutants(Object.keys(MUTANTS));
+Error.stackTraceLimit = 0;
+
+/** The first history in which the mutant breaks the rule that it names. Any other failure proves nothing. */
+async function firstCatch(name) {
+  const { model, rule } = MUTANTS[name];
+  const { play } = await import(`./${model}/model.ts`);
+  switchOn(name);
+  for (let run = 0; run < MAX_RUNS; run++) {
+    const broken = await play(await generateHistory(1, run, MIN_STEPS), () => {}).catch((error) => error.rule);
+    if (broken === rule) return run;
+  }
+  return null;
 }
-console.log('\nTo see one shrunk: npm run simulate -- --seed 1 --mutant <name>');
+
+for (const [name, { rule }] of Object.entries(MUTANTS)) {
+  const run = await firstCatch(name);
+  console.log(`${name.padEnd(36)} ${run === null ? 'SURVIVED' : `caught in history ${run}: ${rule}`}`);
+  if (run === null) process.exitCode = 1;
+}
+console.log('\nTo see one shrunk: npm run simulate -- --seed 1 --from <history> --mutant <name>');

@@ -1,10 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import { MUTANTS } from './mutants.ts';
 
 export const MODELS = ['billing', 'hand-off'];
 export const MIN_STEPS = 50;
-
-const MUTANT_RUNS = 2000;
 
 function add(total, counts) {
   for (const [group, names] of Object.entries(counts)) {
@@ -15,10 +12,10 @@ function add(total, counts) {
 
 /** Plays histories `from` to `from + runs` of a seed, and stops at the first that fails. */
 export async function explore(options, onProgress = (_played) => {}) {
-  const { model = 'billing', seed, runs, from = 0, steps = MIN_STEPS, workers = 1, mutant, shrinks = true } = options;
+  const { model = 'billing', seed, runs, from = 0, steps = MIN_STEPS, workers = 1, mutant } = options;
   const result = { played: 0, counts: {}, failure: null };
   const threads = Array.from({ length: Math.min(workers, runs) }, (_, index) => {
-    const workerData = { model, seed, from: from + index, to: from + runs, stride: workers, steps, mutant, shrinks };
+    const workerData = { model, seed, from: from + index, to: from + runs, stride: workers, steps, mutant };
     // A history makes much short-lived garbage, which a large nursery collects far less often.
     const resourceLimits = { maxYoungGenerationSizeMb: 96 };
     return new Worker(new URL('worker.ts', import.meta.url), { workerData, execArgv: [], resourceLimits });
@@ -41,17 +38,6 @@ export async function explore(options, onProgress = (_played) => {}) {
   // A history that waits for ever leaves its thread with nothing to do, and the thread ends in silence.
   if (!result.failure && result.played !== runs) throw new Error(`Only ${result.played} of ${runs} histories ended.`);
   return result;
-}
-
-/**
- * The first failure with the mutant in place, or if it names a rule, the first that breaks that one.
- * A failure that is not a broken rule proves nothing, and rejects.
- */
-export async function catchMutant(mutant, from = 0) {
-  const { model, rule } = MUTANTS[mutant];
-  const { failure } = await explore({ model, mutant, seed: 1, from, runs: MUTANT_RUNS - from, shrinks: false });
-  if (failure?.isCrash) throw new Error(`${mutant}: ${failure.rule}`);
-  return failure && rule && failure.rule !== rule ? catchMutant(mutant, failure.run + 1) : failure;
 }
 
 export function describeFailure({ run, story, evidence }, { model = 'billing', seed, steps = MIN_STEPS, mutant }) {

@@ -17,6 +17,7 @@ const STARTS = [
 ].map(Date.parse);
 
 const percent = fc.nat(99);
+const rarely = fc.constantFrom(false, false, false, true);
 
 const fault = fc.record({
   kind: fc.constantFrom(...FAULT_KINDS, 'stall'),
@@ -43,7 +44,8 @@ const outline = (steps: number) =>
     faultPercent: fc.constantFrom(0, 20, 50, 90),
     overlapPercent: fc.constantFrom(10, 50, 90),
     // Each history leans on some commands and leaves others out, which reaches corners that an even mix never does.
-    emphasis: fc.array(fc.constantFrom(0, 1, 1, 1, 4), { minLength: 64, maxLength: 64 }),
+    emphasis: fc.array(fc.constantFrom(0, 1, 1, 1, 4), { minLength: 100, maxLength: 100 }),
+    settings: fc.record({ tax: rarely, requireVerifiedEmail: rarely }),
     ending: fc.nat(1),
     steps: fc.array(step, { minLength: steps, maxLength: steps + 5, size: 'max' }),
   });

@@ -56,7 +56,7 @@ async function simulate(model) {
   return !failure;
 }
 
-const onlyModel = options.model ?? (options.mutant && (MUTANTS[options.mutant].model ?? 'billing'));
+const onlyModel = options.model ?? (options.mutant && MUTANTS[options.mutant].model);
 for (const model of onlyModel ? [onlyModel] : MODELS) {
   if (!(await simulate(model))) process.exit(1);
 }

@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { catchMutant } from './explore.ts';
+import { ROOT, runChild } from '#tests/support/child-run.ts';
 import { MUTANTS } from './mutants.ts';
 
-it.each(Object.keys(MUTANTS))('the simulation catches the mutant %s', async (mutant) => {
-  const { rule = '' } = MUTANTS[mutant];
-  expect(await catchMutant(mutant)).toMatchObject({ rule: expect.stringContaining(rule) });
+it('the simulation catches every mutant, by the rule that it names', async () => {
+  const { stdout, stderr } = await runChild(process.execPath, ['tests/simulation/catch-mutants.ts'], { cwd: ROOT })
+    .finished;
+  const caught = [...stdout.matchAll(/^(\S+) +caught in history \d+: (.*)$/gm)].map(([, name, rule]) => [name, rule]);
+  expect(caught, stderr).toEqual(Object.entries(MUTANTS).map(([name, { rule }]) => [name, rule]));
 });
 
 it('the auditor imports nothing from the product', () => {

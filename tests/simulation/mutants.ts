@@ -1,91 +1,229 @@
-import { registerHooks } from 'node:module';
-
 const LEDGER = 'core/domain/ledger';
+const BILLING = 'core/server/billing';
+const ACCOUNTS = 'core/server/accounts';
 
-/**
- * Faults put into the product on purpose. Each edit is a file, the exact text to find once, and what replaces it.
- * `rule` pins what has to catch it.
- */
+/** `rule` has to catch it. An edit is a file, an expression that stands in it once, and the one that takes its place. */
+const mutant = (rule, ...edits) => ({ model: 'billing', rule, edits });
+const handOffMutant = (rule, ...edits) => ({ model: 'hand-off', rule, edits });
+
+const WHAT_IS_DUE = 'The account holds what the rules give it';
+const AS_AGREED = 'The amount charged is the amount agreed to';
+const AS_STATED = 'Pages and mail state what will be charged';
+const NO_SALE = 'Nothing is sold after a lost dispute';
+
+/** Or else the store's refusal to create an entry twice would give a mutant away. */
+const OVERWRITE = [`${ACCOUNTS}/account-store.ts`, 'transaction.create', 'transaction.set'];
+
+/** Faults put into the product on purpose. */
 export const MUTANTS = {
-  'no-deduplication': {
-    rule: 'A request is charged once',
-    edits: [
-      ['core/server/credits/spend-credit.ts', "alreadySpent ? { type: 'wait' }", "false ? { type: 'wait' }"],
-      // Or else the store's refusal to create an entry twice would give it away.
-      ['core/server/accounts/account-store.ts', 'transaction.create(', 'transaction.set('],
+  // Credits
+  'no-deduplication': mutant(
+    'A request is charged once',
+    [
+      'core/server/credits/spend-credit.ts',
+      "alreadySpent ? { type: 'wait' } : { type: 'spend', requestId, task: task ?? 'other' }",
+      "{ type: 'spend', requestId, task: task ?? 'other' }",
     ],
-  },
-  'no-version-check': {
-    rule: 'A slow fetch never overwrites a newer one',
-    edits: [['core/server/billing/sync-billing.ts', 'record.syncVersion !== version', 'record.deletion']],
-  },
-  'no-month-clamp': {
-    rule: 'The account holds what the rules give it',
-    edits: [['core/domain/calendar.ts', 'Math.min(anchor.getUTCDate(), lastDay)', 'anchor.getUTCDate()']],
-  },
-  'add-on-credits-first': {
-    rule: 'A request costs one credit, and plan credits go first',
-    edits: [[`${LEDGER}/spending.ts`, 'fromPlan = allowance.credits > 0', 'fromPlan = bonusCredits === 0']],
-  },
-  'pack-granted-again': {
-    edits: [
-      [`${LEDGER}/packs.ts`, 'if (Object.hasOwn(decision.account.packs, pack.sessionId)) return decision;', ''],
-      ['core/server/accounts/account-store.ts', 'transaction.create(', 'transaction.set('],
-    ],
-  },
-  'refill-before-payment': {
-    edits: [[`${LEDGER}/allowance.ts`, 'earliest(now, addMs(earliest(paidThrough, cancelAt), -1))', 'now']],
-  },
-  'second-trial': {
-    edits: [['core/server/accounts/open-account.ts', "claim ? 'used' : 'earned'", "'earned'"]],
-  },
-  'no-refund-of-a-second-subscription': {
-    edits: [[`${LEDGER}/provider-review.ts`, '...others.map(({ subscription }) => subscription.id)', '']],
-  },
-  'no-daily-check': {
-    edits: [['core/server/accounts/bookkeeping.ts', 'customerIds.length > 0 ?', 'false ?']],
-  },
-  'no-revocation-check': {
-    edits: [['core/server/caller.ts', 'token.signedInAt < account.sessionsValidFrom', 'false']],
-  },
-  'no-claim-on-mail': {
-    edits: [['core/server/mail/deliver-mail.ts', '!mail?.dueAt || mail.dueAt > now', '!mail']],
-  },
-  'no-refund-after-deletion': {
-    edits: [
-      ['core/server/privacy/delete-account.ts', 'record, deletion.requestedAt)', 'record, ports.clock.billingNow())'],
-    ],
-  },
-  'attempts-never-expire': {
-    model: 'hand-off',
-    edits: [['core/domain/access.ts', 'isYounger(before.createdAt, PENDING_ATTEMPT_MS, now)', 'true']],
-  },
-  'token-for-anyone': {
-    model: 'hand-off',
-    edits: [['core/server/requirements.ts', 'input.uid === user.uid', 'true']],
-  },
-  'attempt-approved-twice': {
-    model: 'hand-off',
-    edits: [['core/domain/access.ts', "    before.status === 'pending' &&\n", '']],
-  },
-};
+    OVERWRITE,
+  ),
+  'no-month-clamp': mutant(WHAT_IS_DUE, [
+    'core/domain/calendar.ts',
+    'Math.min(anchor.getUTCDate(), lastDay)',
+    'anchor.getUTCDate()',
+  ]),
+  'add-on-credits-first': mutant('A request costs one credit, and plan credits go first', [
+    `${LEDGER}/spending.ts`,
+    'allowance.credits > 0',
+    'bonusCredits === 0',
+  ]),
+  'pack-granted-again': mutant(
+    'Add-on credits have a payment behind them, which counts once',
+    [`${LEDGER}/packs.ts`, 'Object.hasOwn(decision.account.packs, pack.sessionId)', 'false'],
+    OVERWRITE,
+  ),
+  'free-pack-not-granted': mutant('Every paid pack gets its credits', [
+    `${BILLING}/provider-state.ts`,
+    '({ packs }) => packs',
+    '({ packs }) => packs.filter((pack) => pack.amountCents > 0)',
+  ]),
+  'refill-before-payment': mutant(WHAT_IS_DUE, [
+    `${LEDGER}/allowance.ts`,
+    'earliest(now, addMs(earliest(paidThrough, cancelAt), -1))',
+    'now',
+  ]),
+  'restart-brings-no-credits': mutant(WHAT_IS_DUE, [`${LEDGER}/subscription.ts`, 'anchor > allowance.anchor', 'false']),
 
-/** Edits the source as it loads. Returns a check that every edit has been made. */
-export function installMutant(name) {
-  const waiting = new Set(MUTANTS[name].edits);
-  registerHooks({
-    load(url, context, nextLoad) {
-      const loaded = nextLoad(url, context);
-      const edit = [...waiting].find(([file]) => url.endsWith(`/${file}`));
-      if (!edit) return loaded;
-      const [file, text, replacement] = edit;
-      const parts = String(loaded.source).split(text);
-      if (parts.length !== 2) throw new Error(`The mutant ${name} needs "${text}" exactly once in ${file}.`);
-      waiting.delete(edit);
-      return { ...loaded, source: parts.join(replacement) };
-    },
-  });
-  return () => {
-    for (const [file] of waiting) throw new Error(`The mutant ${name} edits ${file}, which was never loaded.`);
-  };
-}
+  // Accounts
+  'second-trial': mutant('An inbox has one trial', [
+    `${ACCOUNTS}/open-account.ts`,
+    "claim ? 'used' : 'earned'",
+    "'earned'",
+  ]),
+  'trial-for-each-spelling': mutant('An inbox has one trial', [
+    `${ACCOUNTS}/trial-claims.ts`,
+    'inboxOf(address)',
+    'address',
+  ]),
+  'new-free-month-on-signing-up': mutant('Signing up again brings no new Free credits', [
+    `${LEDGER}/opening.ts`,
+    '{ ...fresh, ...freeMonth }',
+    'fresh',
+  ]),
+  'free-credits-unverified': mutant('Free credits wait for a verified address if the setting says so', [
+    `${ACCOUNTS}/open-account.ts`,
+    'config?.requireVerifiedEmail === true',
+    'false',
+  ]),
+  'no-revocation-check': mutant('A revoked session cannot spend', [
+    'core/server/caller.ts',
+    'token.signedInAt < account.sessionsValidFrom',
+    'false',
+  ]),
+  'no-refund-after-deletion': mutant('Nobody pays after deleting their account', [
+    'core/server/privacy/delete-account.ts',
+    'deletion.requestedAt',
+    'ports.clock.billingNow()',
+  ]),
+
+  // Prices
+  'sells-at-an-unseen-price': mutant(AS_AGREED, [`${BILLING}/checkouts.ts`, 'sale?.shownPrice', 'null']),
+  'sells-at-the-providers-price': mutant(AS_AGREED, [
+    `${BILLING}/checkouts.ts`,
+    'payments.openSubscriptionCheckout',
+    '(sale) => payments.openSubscriptionCheckout({ ...sale, offer: undefined })',
+  ]),
+  'code-not-passed-on': mutant(AS_AGREED, [
+    `${BILLING}/promo-codes.ts`,
+    'open(promotion.id, discount)',
+    'open(null, discount)',
+  ]),
+  'switches-at-an-unseen-price': mutant('A switch costs what its preview said', [
+    `${BILLING}/switch-plan.ts`,
+    'shown.amountDueCents !== quote.amountDueCents || shown.consentWording !== quote.consentWording',
+    'false',
+  ]),
+  'mails-the-list-price': mutant(AS_STATED, [
+    'core/server/mail/letters.ts',
+    'nextCharge?.amountCents ?? listCents',
+    'listCents',
+  ]),
+  'shows-the-list-price': mutant(AS_STATED, [
+    `${LEDGER}/view.ts`,
+    'subscription.nextCharge',
+    'subscription.nextCharge && { ...subscription.nextCharge, amountCents: subscription.amountCents }',
+  ]),
+
+  // The bank and the dashboard
+  'pro-outlives-a-chargeback': mutant(WHAT_IS_DUE, [`${LEDGER}/standing.ts`, 'isChargedBack(payment)', 'false']),
+  'no-block': mutant(NO_SALE, [`${BILLING}/checkouts.ts`, 'billing.blocked', 'false']),
+  'block-dies-with-the-account': mutant(NO_SALE, [`${ACCOUNTS}/open-account.ts`, 'inherited?.lostDisputeIds', 'null']),
+  'hold-is-ended': mutant('A subscription is ended only for a reason that the provider confirms', [
+    `${LEDGER}/provider-review.ts`,
+    "those('unpaid')",
+    "[...those('unpaid'), ...those('on-hold')]",
+  ]),
+  'hold-not-reported': mutant('What is not followed is reported', [
+    `${LEDGER}/report.ts`,
+    "hold ?? (unexplained ? 'unknown' : null)",
+    'null',
+  ]),
+  'newest-card-not-tried': mutant(
+    'The newest card is tried before the end',
+    [`${BILLING}/sync-billing.ts`, 'plan.review.retryIds', '[]'],
+    [`${BILLING}/sync-billing.ts`, 'tryCardFirst(ports, uid, state)', 'false'],
+  ),
+  'cancelled-period-runs-on': mutant('A cancellation reaches the provider, and ends a period that is not paid for', [
+    `${BILLING}/cancel-and-renew.ts`,
+    'syncIfPossible(ports, uid)',
+    'null',
+  ]),
+  'late-charge-is-kept': mutant('Nobody pays after cancelling', [
+    `${LEDGER}/provider-review.ts`,
+    'lateCharge(each, payments, account)',
+    'null',
+  ]),
+  'late-payment-not-reported': mutant('Nobody pays for a subscription that has ended', [
+    `${LEDGER}/report.ts`,
+    'paidTooLate(billing)',
+    '[]',
+  ]),
+
+  // Two subscriptions
+  'two-tabs-both-pay': mutant('Two checkouts never make two subscriptions', [
+    `${BILLING}/checkouts.ts`,
+    '!paidMeanwhile',
+    'true',
+  ]),
+  'duplicate-runs-on': mutant('A subscription is ended for a duplicate', [
+    `${LEDGER}/provider-review.ts`,
+    'each !== kept',
+    'false',
+  ]),
+  'ended-duplicate-not-refunded': mutant('Nobody pays twice', [
+    `${LEDGER}/provider-review.ts`,
+    'refundsForDoubledTime(unsettled, payments, successor)',
+    '[]',
+  ]),
+  'ended-duplicate-refunded-in-full': mutant('Only what was paid twice is refunded', [
+    `${LEDGER}/paid-twice.ts`,
+    '(payment?.amountCents ?? 0) * share',
+    '(payment?.amountCents ?? 0) * Math.ceil(share)',
+  ]),
+  'refused-refund-not-reported': mutant('Nobody pays twice', [`${LEDGER}/report.ts`, 'owed > refundedCents', 'false']),
+
+  // Staying in step
+  'no-version-check': mutant('A slow fetch never overwrites a newer one', [
+    `${BILLING}/sync-billing.ts`,
+    'stored.syncVersion !== read.syncVersion',
+    'false',
+  ]),
+  'trusts-a-wrong-clock': mutant(WHAT_IS_DUE, [
+    `${BILLING}/sync-billing.ts`,
+    'trustedTime(ports.clock.billingNow(), state.asOf)',
+    'ports.clock.billingNow()',
+  ]),
+  'no-list-of-changes': mutant('A lost webhook heals within a day', [
+    'core/server/sweep/follow-changes.ts',
+    '!seen',
+    'false',
+  ]),
+  'audit-looks-one-way': mutant('The audit names a payer that a restore has lost', [
+    'core/server/admin/audit.ts',
+    'auditCustomer(ports, customer)',
+    'Promise.resolve(NO_PROBLEMS)',
+  ]),
+
+  // Mail
+  'no-claim-on-mail': mutant('A mail is sent again only if its sender failed', [
+    'core/server/mail/deliver-mail.ts',
+    '!mail?.dueAt || mail.dueAt > now',
+    '!mail',
+  ]),
+  'no-mail-for-a-failure-after-a-hold': mutant('Each fact is mailed once, by the commit that learns of it', [
+    'core/server/mail/queue-mail.ts',
+    '!failedRenewal',
+    'true',
+  ]),
+  'no-mail-for-3d-secure': mutant('Each fact is mailed once, by the commit that learns of it', [
+    'core/server/mail/queue-mail.ts',
+    'current.openRenewal?.needsConfirmation',
+    'false',
+  ]),
+
+  // The hand-off
+  'attempts-never-expire': handOffMutant('An expired attempt gets no token', [
+    'core/domain/access.ts',
+    'isYounger(before.createdAt, PENDING_ATTEMPT_MS, now)',
+    'true',
+  ]),
+  'token-for-anyone': handOffMutant('A token is minted only for its caller', [
+    'core/server/requirements.ts',
+    'input.uid === user.uid',
+    'true',
+  ]),
+  'attempt-approved-twice': handOffMutant('An attempt is approved once', [
+    'core/domain/access.ts',
+    "actor !== null &&\n    before.status === 'pending'",
+    'actor !== null',
+  ]),
+};

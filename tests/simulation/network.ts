@@ -74,7 +74,8 @@ export function createNetwork(scheduler, clock, count) {
       call.crashed ||= kind?.startsWith('crash');
       throw injected();
     };
-    if (kind === 'late') start({}, () => stall().then(() => scheduler.schedule(RESOLVED).then(landLate)));
+    if (kind === 'late')
+      start({ command: call.command }, () => stall().then(() => scheduler.schedule(RESOLVED).then(landLate)));
     if (call.crashed || ['before', 'crash-before', 'outage', 'late'].includes(kind)) strike();
     return kind?.endsWith('after') ? strike : null;
   }
@@ -118,6 +119,7 @@ export function createNetwork(scheduler, clock, count) {
     guard,
     drain,
     outages,
+    isInFlight: (command) => [...inFlight].some((call) => call.command === command),
 
     endStep(turns) {
       steps++;

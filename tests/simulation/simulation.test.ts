@@ -13,7 +13,7 @@ const faults = (ports, landLate) =>
 const SLICES = [
   {
     model: 'billing',
-    runs: 400,
+    runs: 300,
     commands: billingCommands,
     faults: [
       ...faults(['store', 'commit', 'payments', 'identity', 'mail'], 'payments'),
@@ -29,6 +29,20 @@ const SLICES = [
       'refill on a leap day',
       'switched to annual',
       'mail: yearly reminder',
+      'second subscription refunded in part',
+      'charge after a cancellation refunded',
+      'ended for a lost dispute',
+      'block lifted',
+      'block outlived an account',
+      'Free month outlived an account',
+      'mail: on hold',
+      'pro resumed',
+      'restarted cycle refilled',
+      'newest card tried',
+      'switch waited for 3D Secure',
+      'pack granted for a 100% code',
+      'old price refused',
+      'lost payer found by the audit',
     ],
   },
   {

@@ -1,15 +1,15 @@
 // Plays a share of the histories, in a thread whose product code may be a mutant.
 import { parentPort, workerData } from 'node:worker_threads';
 import { generateHistory } from './history.ts';
-import { installMutant } from './mutants.ts';
+import { installMutants } from './mutation.ts';
 import { shrink } from './shrink.ts';
 
 const REPORT_EVERY = 100;
 
-const { model, seed, from, to, stride, steps, mutant, shrinks } = workerData;
-const confirmMutated = mutant && installMutant(mutant);
+const { model, seed, from, to, stride, steps, mutant } = workerData;
+const switchOn = mutant && installMutants([mutant]);
 const { play } = await import(`./${model}/model.ts`);
-confirmMutated?.();
+switchOn?.(mutant);
 
 const ruleOf = (error) => error.rule ?? `The simulation threw: ${error.message}`;
 
@@ -29,7 +29,6 @@ function describe({ command, actor, fault, turns }, time) {
 
 async function explain(history, error) {
   const rule = ruleOf(error);
-  if (!shrinks) return { rule, isCrash: !error.rule };
   const breaksRule = (candidate) => failureOf(candidate).then((found) => found !== null && ruleOf(found) === rule);
   const smallest = await shrink({ ...history, steps: history.steps.filter(({ command }) => command) }, breaksRule);
   const story = [];

@@ -1,11 +1,14 @@
 import { demand, demandSame } from '../violation.ts';
-import { expectedView, planAt, shown } from './plan.ts';
-import { lastsUntil } from './provider.ts';
+import { isBlocked } from './commits.ts';
+import { expectedView, planAt, shown, spendable } from './plan.ts';
+import { noteSale } from './prices.ts';
+import { subscriptionsOf } from './provider.ts';
 
 // What callers are told. `quiet` means that nothing else happened to the writer while the call was in flight.
 
 function visited({ writer, call }) {
-  demand(!call.verified || writer.address.hadTrial || writer.hadPro, 'A verified address gets its trial');
+  demand(!call.verified || writer.inbox.hadTrial || writer.hadPro, 'A verified address gets its trial');
+  demand(!call.verified || !writer.plan.withheld, 'A verified address gets its Free credits');
 }
 
 function overview(context, { userSubscription }) {
@@ -16,8 +19,10 @@ function overview(context, { userSubscription }) {
   demandSame(shown(userSubscription), expected, 'The writer is shown what the rules give them');
 }
 
-function oneCheckoutOpen({ writer, customers }, sessionId) {
-  writer.checkoutsShown.add(sessionId);
+function checkoutOpened(context, sessionId, answer) {
+  const { writer, call, customers } = context;
+  demand(!call.synced.blocked, 'Nothing is sold after a lost dispute');
+  noteSale(context, sessionId, answer);
   const checkouts = customers().flatMap((customer) => customer.checkouts);
   const opened = checkouts.findIndex(({ id }) => id === sessionId);
   demand(opened >= 0, 'A checkout is the writer’s own', sessionId);
@@ -45,25 +50,29 @@ const SUCCESSES = {
 
   grant: ({ call }) => demand(call.granted, 'A confirmed grant is made'),
 
-  'pro checkout'(context, { clientSecret }) {
+  'pro checkout'(context, answer) {
     demand(context.call.synced?.subscription === null, 'Pro is not sold to a subscriber');
-    oneCheckoutOpen(context, clientSecret.split('_secret')[0]);
+    checkoutOpened(context, answer.clientSecret.split('_secret')[0], answer);
   },
 
-  'pack checkout'(context, { url }) {
+  'pack checkout'(context, answer) {
     demand(context.call.synced?.subscription?.failed === false, 'Packs are sold on paid Pro only');
-    oneCheckoutOpen(context, url.split('/').at(-1));
+    checkoutOpened(context, answer.url.split('/').at(-1), answer);
   },
 
   cancel({ writer, call, time, quiet, customers }) {
     const { subscriptionId } = call;
     if (writer.renewals === call.renewals) writer.cancellations.push({ subscriptionId, at: time });
     if (!quiet || call.faulted || writer.deletion) return;
-    const subscription = customers()
-      .flatMap(({ subscriptions }) => subscriptions)
-      .find(({ id }) => id === subscriptionId);
-    const settled = !subscription.running || (subscription.cancelAt && time < lastsUntil(subscription));
-    demand(settled, 'A cancellation reaches the provider, and in the grace stops the card being tried', subscription);
+    const subscription = subscriptionsOf(customers()).find(({ id }) => id === subscriptionId);
+    const settled = !subscription.running || (subscription.cancelAt && time < subscription.paidUntil);
+    demand(settled, 'A cancellation reaches the provider, and ends a period that is not paid for', subscription);
+  },
+
+  preview: ({ call }) => demand(!call.synced.blocked, 'Nothing is sold after a lost dispute'),
+
+  unblock({ call, quiet }) {
+    demand(!quiet || !isBlocked(call.subject), 'The operator can lift a block');
   },
 
   'sign out everywhere'({ writer, call }) {
@@ -86,24 +95,28 @@ const SUCCESSES = {
 const REFUSALS = ['permission-denied', 'invalid-argument', 'not-found', 'aborted'];
 
 const hasEnded = ({ call, customers }) =>
-  !customers().some(({ subscriptions }) =>
-    subscriptions.some(({ id, running }) => running && id === call.subscriptionId),
-  );
+  !subscriptionsOf(customers()).some(({ id, running }) => running && id === call.subscriptionId);
 
-/** The one reason for which each of these may be refused when nothing is in its way. */
+const hasOneGoing = ({ customers }) => subscriptionsOf(customers()).some(({ endedAt }) => endedAt === null);
+
+/** The only reasons for which each of these may be refused when nothing is in its way. */
 const GROUNDS = {
   cancel: hasEnded,
   renew: hasEnded,
   release: ({ writer, call }) => !writer.requests.has(call.requestId),
-  'pro checkout': ({ call }) => call.synced?.subscription,
-  'pack checkout': ({ call }) => call.synced && call.synced.subscription?.failed !== false,
+  'pro checkout': (context) => context.call.synced?.blocked || hasOneGoing(context),
+  'pack checkout': ({ call }) => call.synced && (call.synced.blocked || call.synced.subscription?.failed !== false),
   export: () => false,
 };
 
 function judgeRefusal(context, error) {
   const { writer, call, quiet, count } = context;
+  if (call.isOldPrice && error.code === 'aborted') return count('old price refused');
+  if (call.synced?.blocked && error.code === 'permission-denied') count('refused after a lost dispute');
   if (quiet && !call.faulted && !writer?.deletion) {
-    const due = error.code !== 'aborted' && (GROUNDS[call.command]?.(context) ?? !GROUNDS[call.command]);
+    const due =
+      (error.code !== 'aborted' || call.synced?.blocked) &&
+      (GROUNDS[call.command]?.(context) ?? !GROUNDS[call.command]);
     demand(due, 'An undisturbed call is refused only when the rules say so', `${call.command}: ${error.message}`);
   }
   if (error.code === 'unavailable' && call.faulted) return;
@@ -112,7 +125,11 @@ function judgeRefusal(context, error) {
     demand(maybeRevoked, 'A live session is not refused');
     if (call.revoked) count('revoked session refused');
   } else if (error.code === 'resource-exhausted' && call.command === 'spend') {
-    demand(call.wasEmpty || writer.timesEmptied > call.timesEmptied, '“No credits” is said only when there are none');
+    const isEmpty = spendable(planAt(writer.plan, context.time)) + writer.bonus === 0;
+    demand(
+      call.wasEmpty || isEmpty || writer.timesEmptied > call.timesEmptied,
+      '“No credits” is said only when there are none',
+    );
     count('spend refused for lack of credits');
   } else if (error.code === 'invalid-argument' && call.command === 'spend') {
     demand(writer.requests.get(call.requestId)?.released, 'Only a released request id is refused');

@@ -1,57 +1,29 @@
 import { demand } from '../violation.ts';
 import { judgeAnswer } from './answers.ts';
-import { judgeCommit } from './commits.ts';
+import { judgeCommit, noteErasure } from './commits.ts';
+import { judgeEnding } from './endings.ts';
 import { judgeSent } from './mail.ts';
-import { judgeUpgrade, usedSubscriptionId } from './money.ts';
-import { planAt } from './plan.ts';
-import { lastsUntil, readCustomer } from './provider.ts';
+import { backUp, newWriter } from './memory.ts';
+import { planAt, spendable } from './plan.ts';
+import { judgeUpgrade } from './prices.ts';
+import { readCustomer, subscriptionsOf } from './provider.ts';
+import { SECOND } from './terms.ts';
 
-const newWriter = (uid, address, verified) => ({
-  uid,
-  email: address.email,
-  address,
-  verified,
-  plan: null,
-  bonus: 0,
-  view: null,
-  accountWrites: 0,
-  timesEmptied: 0,
-  checkoutsShown: new Set(),
-  sums: [0, 0],
-  entryIds: new Set(),
-  requests: new Map(),
-  packs: new Map(),
-  hadPro: false,
-  proMonths: new Set(),
-  reminded: new Set(),
-  customerIds: new Set(),
-  revisions: new Map(),
-  syncVersion: 0,
-  syncedAt: null,
-  duplicateIds: new Set(),
-  seenTogether: new Set(),
-  endedInDashboard: new Set(),
-  cancellations: [],
-  renewals: 0,
-  sessions: 0,
-  revocationsAsked: 0,
-  revokedSessions: 0,
-  deletion: null,
-  erased: false,
-  removed: false,
-});
+const isRead = (method) => /^(fetch|list|find|quote|read)/.test(method);
 
-const READS = ['fetchBilling', 'listOpenCheckouts', 'listInvoices', 'findReceiptUrl', 'quoteAnnual', 'readWebhook'];
+const ENDINGS = ['refundAndEnd', 'endIfUnpaid', 'endNow'];
 
 /**
  * Watches every commit, provider call, mail and answer, and keeps its own account of each writer. It imports nothing
  * from the product. `recordOf` reads a customer in the provider's records.
  */
-export function createAuditor({ recordOf, now, count }) {
+export function createAuditor({ recordOf, now, count, settings }) {
   const writers = new Map();
   const owners = new Map();
   const mails = new Map();
-  const consents = new Map();
+  const consentIds = new Set();
+  /** Every consent that was ever recorded, even one that a restore has lost. */
+  const consents = [];
   const readings = new Map();
   let outsideEvents = 0;
 
@@ -62,56 +34,55 @@ export function createAuditor({ recordOf, now, count }) {
 
   const customersOf = (writer) => [...writer.customerIds].map(customer);
 
-  const subscriptionOf = (id) =>
-    [...owners.keys()].flatMap((each) => customer(each).subscriptions).find((each) => each.id === id);
+  const subscriptionIn = (writer, id) => subscriptionsOf(customersOf(writer)).find((each) => each.id === id);
 
-  const liveIn = ({ subscriptions }) => subscriptions.filter((each) => each.running && now() < lastsUntil(each));
-
-  function noteDuplicatesAtDeletion(call, id) {
-    const writer = owners.get(id);
-    const fetched = call.fetched?.get(writer)?.get(id);
-    const live = fetched ? liveIn(fetched).map((each) => each.id) : [];
-    const kept = live.includes(usedSubscriptionId(writer)) ? usedSubscriptionId(writer) : live[0];
-    for (const other of live) if (other !== kept) writer.duplicateIds.add(other);
-  }
+  const subscriberOf = (id) => [...writers.values()].find((writer) => subscriptionIn(writer, id));
 
   function noteFetch(call, id) {
-    const [fetched, writer] = [customer(id), owners.get(id)];
-    call.fetched ??= new Map();
-    call.fetched.set(writer, (call.fetched.get(writer) ?? new Map()).set(id, fetched));
-    const live = liveIn(fetched);
-    live.forEach((younger, index) => {
-      for (const older of live.slice(0, index)) writer.seenTogether.add(`${older.id} ${younger.id}`);
-    });
+    const fetched = call.fetched.get(owners.get(id)) ?? new Map();
+    call.fetched.set(owners.get(id), fetched.set(id, { ...customer(id), asOf: now() - (now() % SECOND) }));
   }
 
   function noteRenewal(subscriptionId) {
-    const writer = [...writers.values()].find((each) =>
-      customersOf(each).some(({ subscriptions }) => subscriptions.some(({ id }) => id === subscriptionId)),
-    );
+    const writer = subscriberOf(subscriptionId);
     writer.renewals++;
     for (const each of writer.cancellations) if (each.subscriptionId === subscriptionId) each.withdrawnAt ??= now();
   }
 
+  function noteDeletion(writer, call, time) {
+    const byOperator = call.command === 'operator delete' && call.email === writer.email;
+    demand(
+      byOperator || (call.writer === writer && call.command === 'delete'),
+      'An account is deleted only on request',
+    );
+    const checkouts = customersOf(writer).flatMap((each) => each.checkouts);
+    const submitted = new Set(checkouts.filter(({ status }) => status === 'complete').map(({ id }) => id));
+    // The request counts from the moment at which the server dated it.
+    writer.deletion = { at: time, submitted };
+  }
+
+  /** Returns what the sync fetched, if this write ends one. */
   function noteBookkeeping(writer, bookkeeping, call, time) {
-    const isSync = bookkeeping.syncVersion > writer.syncVersion && !bookkeeping.deletion;
-    writer.syncVersion = bookkeeping.syncVersion;
-    if (bookkeeping.deletion && !writer.deletion) {
-      const byOperator = call.command === 'operator delete' && call.email === writer.email;
-      demand(
-        byOperator || (call.writer === writer && call.command === 'delete'),
-        'An account is deleted only on request',
-      );
-      const checkouts = customersOf(writer).flatMap((each) => each.checkouts);
-      const submitted = new Set(checkouts.filter(({ status }) => status === 'complete').map(({ id }) => id));
-      // The request counts from the moment at which the server dated it.
-      writer.deletion = { at: time, submitted };
+    const { syncVersion, customerIds, duplicateIds, liftedDisputeIds, deletion } = bookkeeping;
+    const isSync = syncVersion > writer.syncVersion && customerIds.length === writer.linkedIds.length && !deletion;
+    Object.assign(writer, { syncVersion, linkedIds: customerIds });
+    if (deletion && !writer.deletion) noteDeletion(writer, call, time);
+    // A deletion looks for lost disputes too, so that their block passes to the next account.
+    if (deletion) for (const id of bookkeeping.lostDisputeIds) writer.lostDisputeIds.add(id);
+    if (liftedDisputeIds.length > writer.liftedDisputeIds.size) {
+      demand(call.command === 'unblock' && call.email === writer.email, 'Only the operator lifts a block');
+      writer.liftedDisputeIds = new Set(liftedDisputeIds);
+      count('block lifted');
     }
-    if (!isSync) return null;
-    const fetched = call.fetched?.get(writer);
-    call.fetched?.delete(writer);
-    if (fetched) return [...writer.customerIds].filter((id) => fetched.has(id)).map((id) => fetched.get(id));
-    return bookkeeping.customerIds.length === 0 ? [] : null;
+    const fetched = call.fetched.get(writer);
+    if (!isSync || (!fetched && customerIds.length > 0)) return null;
+    call.fetched.delete(writer);
+    return { customers: customerIds.flatMap((id) => fetched.get(id) ?? []), duplicateIds };
+  }
+
+  function noteReport(writer, report) {
+    writer.report = report?.items.map(({ subjectId }) => subjectId) ?? [];
+    for (const id of writer.report) writer.everReported.add(id);
   }
 
   function committed(call, time, writes) {
@@ -123,22 +94,44 @@ export function createAuditor({ recordOf, now, count }) {
     for (const { path, id, data } of writes) {
       const [collection, owner] = path.split('/');
       if (collection === 'consents') {
-        demand(data && !consents.has(id), 'A consent is never changed or removed');
-        consents.set(id, data);
+        demand(data && !consentIds.has(id), 'A consent is never changed or removed');
+        consentIds.add(id);
+        consents.push(data);
       } else if (collection === 'mail' && data && !mails.has(id)) {
         mails.set(id, { writer: writers.get(data.uid), subject: data.subject, sentBy: null });
         about(data.uid).mails.push(data);
+      } else if (collection === 'billing_reports') {
+        noteReport(writers.get(id), data);
+        about(id).reported = true;
       } else if (collection === 'bookkeeping' && data) {
-        about(id).customers = noteBookkeeping(writers.get(id), data, call, time);
+        about(id).sync = noteBookkeeping(writers.get(id), data, call, time);
       } else if (collection === 'credit_history' || collection === 'user_subscriptions') {
         const writer = writers.get(owner ?? id);
         demand(data || writer.deletion, 'Only a deletion removes an account or an entry');
-        if (!data) writer.erased = true;
+        if (!data) noteErasure(writer, time);
         else if (owner) about(owner).entries.push({ id, data });
         else about(id).document = data;
       }
     }
-    for (const [uid, change] of changes) judgeCommit({ writer: writers.get(uid), call, time, count }, change);
+    for (const [uid, change] of changes) {
+      // On a wrong clock, a sync goes by the time at which the provider answered.
+      const trusted = (call.clockErrorMs && change.sync?.customers.at(-1)?.asOf) || time;
+      judgeCommit({ writer: writers.get(uid), call, time: trusted, count, settings }, change);
+    }
+  }
+
+  /** Returns what judges a call on a subscription, once it has taken effect. */
+  function watchSubscription(call, method, id) {
+    const writer = subscriberOf(id);
+    const before = subscriptionIn(writer, id);
+    return () => {
+      const after = subscriptionIn(writer, id);
+      if (before.endedAt === null && after.endedAt !== null) judgeEnding({ writer, call, count }, before);
+      const invoice = after.invoices[before.invoices.length];
+      if (method !== 'switchToAnnual' || !invoice) return;
+      judgeUpgrade(invoice, call.quote);
+      count(invoice.status === 'paid' ? 'switched to annual' : 'switch waited for 3D Secure');
+    };
   }
 
   return {
@@ -148,33 +141,39 @@ export function createAuditor({ recordOf, now, count }) {
     customersOf,
     committed,
     noteRenewal,
+    backUp: () => backUp({ writers, mails, consentIds }),
 
-    signedUp(uid, address, verified) {
-      writers.set(uid, newWriter(uid, address, verified));
+    signedUp(uid, person) {
+      writers.set(uid, newWriter(uid, person));
       return writers.get(uid);
     },
 
-    providerChanged() {
+    providerChanged(writer?) {
       readings.clear();
       outsideEvents++;
+      for (const { id, held, odd } of writer ? subscriptionsOf(customersOf(writer)) : []) {
+        if (held || odd) writer.unusualIds.add(id);
+      }
     },
 
     /** Called before a provider call takes effect. Returns what to call with its result. */
     providerCalled(call, method, [subject]) {
-      const before = method === 'switchToAnnual' && subscriptionOf(subject);
+      const judge = [...ENDINGS, 'switchToAnnual'].includes(method) && watchSubscription(call, method, subject);
+      if (method === 'deleteCustomer')
+        demand(owners.get(subject).deletion, 'A customer is deleted only with its account');
       return (result) => {
-        if (!READS.includes(method)) readings.clear();
+        if (!isRead(method)) readings.clear();
         if (method === 'fetchBilling') noteFetch(call, subject);
-        if (method === 'deleteCustomer') noteDuplicatesAtDeletion(call, subject);
         if (method === 'renew') noteRenewal(subject);
+        if (method === 'payWithNewestCard') {
+          call.triedCards.add(subject);
+          count('newest card tried');
+        }
         if (method === 'createCustomer') {
           owners.set(result, writers.get(subject.uid));
           owners.get(result).customerIds.add(result);
         }
-        const charge = before && subscriptionOf(subject).charges[before.charges.length];
-        if (!charge) return;
-        judgeUpgrade(before, charge, call.quote);
-        count('switched to annual');
+        if (judge) judge();
       };
     },
 
@@ -185,10 +184,10 @@ export function createAuditor({ recordOf, now, count }) {
 
     asked(call) {
       const { writer } = call;
-      call.outsideEvents = outsideEvents;
+      Object.assign(call, { outsideEvents, fetched: new Map(), endings: new Map(), triedCards: new Set() });
       if (!writer) return;
       const { verified, renewals, sessions, timesEmptied, plan, bonus } = writer;
-      const wasEmpty = plan !== null && planAt(plan, now()).credits + bonus === 0;
+      const wasEmpty = plan !== null && spendable(planAt(plan, now())) + bonus === 0;
       const revoked = call.session < writer.revokedSessions;
       const released = writer.requests.get(call.requestId)?.released;
       Object.assign(call, {

@@ -1,53 +1,108 @@
 import { demand, demandSame } from '../violation.ts';
 import { demandPacksSettled, judgeEntry } from './entries.ts';
-import { judgeQueued, newsOf } from './mail.ts';
-import { allowanceName, begin, expectedView, follow, planAt, shown } from './plan.ts';
-import { lastsUntil } from './provider.ts';
+import { judgeQueued, newsOfLapse, newsOfPro } from './mail.ts';
+import { allowanceName, begin, expectedView, follow, nextReset, planAt, shown, spendable } from './plan.ts';
+import { judgeShownPrice } from './prices.ts';
+import { subscriptionsOf } from './provider.ts';
+import { demandReported, needingALook } from './reports.ts';
+import { ranTogether, sortOut, wasChargedLate } from './standing.ts';
 import { monthStart } from './terms.ts';
+
+export const isBlocked = ({ lostDisputeIds, liftedDisputeIds }) => !lostDisputeIds.isSubsetOf(liftedDisputeIds);
 
 function startTrial({ writer, call, time, count }) {
   demand(call.writer === writer, 'A trial starts with the writer’s own visit');
   demand(writer.verified, 'A trial needs a verified address');
-  demand(!writer.address.hadTrial, 'An address has one trial');
+  demand(!writer.inbox.hadTrial, 'An inbox has one trial');
   demand(!writer.hadPro, 'Buying Pro forfeits the trial');
-  writer.address.hadTrial = true;
+  writer.inbox.hadTrial = true;
   writer.plan = begin(writer.plan, 'trial', time);
   count('trial started');
+}
+
+/** A new account takes up the Free month and the block that a deleted one with its address left. */
+function openAccount({ writer, time, count }, document) {
+  const { freeMonth, lostDisputeIds } = writer.address;
+  writer.lostDisputeIds = new Set(lostDisputeIds);
+  writer.address.lostDisputeIds = [];
+  if (lostDisputeIds.length > 0) count('block outlived an account');
+  writer.plan = begin(null, 'free', time);
+  if (document?.status === 'trialing' || !freeMonth || time >= nextReset(freeMonth)) return;
+  const { anchor, month, credits } = freeMonth;
+  writer.plan = { ...writer.plan, anchor, month, credits };
+  const found = [document.account.withheldCredits ?? shown(document).plan, shown(document).nextReset];
+  demandSame(found, [credits, nextReset(freeMonth)], 'Signing up again brings no new Free credits');
+  count('Free month outlived an account');
+}
+
+export function noteErasure(writer, time) {
+  const { address, plan, lostDisputeIds, liftedDisputeIds } = writer;
+  if (plan && !writer.erased) {
+    if (planAt(plan, time).tier === 'free') address.freeMonth = planAt(plan, time);
+    address.lostDisputeIds = [...address.lostDisputeIds, ...lostDisputeIds.difference(liftedDisputeIds)];
+  }
+  writer.erased = true;
+}
+
+function noteWithholding({ writer, settings }, document) {
+  const withheld = typeof document.account.withheldCredits === 'number';
+  const allowed = settings.requireVerifiedEmail ? withheld || writer.verified : !withheld;
+  demand(allowed, 'Free credits wait for a verified address if the setting says so');
+  if (withheld !== writer.plan.withheld) writer.plan = { ...writer.plan, withheld };
 }
 
 function passTime(context, document) {
   const { writer, time, count } = context;
   const before = writer.plan;
-  writer.plan = before && planAt(before, time);
+  if (before) writer.plan = planAt(before, time);
+  else openAccount(context, document);
   if (before && before.tier !== writer.plan.tier) count(`${before.tier} ran out`);
-  if (document?.status === 'trialing' && writer.plan?.tier !== 'trial') startTrial(context);
-  writer.plan ??= begin(null, 'free', time);
+  if (document?.status === 'trialing' && writer.plan.tier !== 'trial') startTrial(context);
+  if (document) noteWithholding(context, document);
 }
 
 /** Follows the customers that a sync fetched, and returns the news in them. */
-function learn({ writer, time, count }, customers, told) {
-  for (const { id, revision } of customers) {
-    demand(revision >= (writer.revisions.get(id) ?? 0), 'A slow fetch never overwrites a newer one');
+function learn({ writer, call, time, count }, { customers, duplicateIds }, told) {
+  for (const { id, revision, charges } of customers) {
     writer.revisions.set(id, revision);
+    const lost = charges.flatMap(({ disputes }) => disputes).filter(({ status }) => status === 'lost');
+    for (const dispute of lost) writer.lostDisputeIds.add(dispute.id);
   }
-  const [oldest, ...duplicates] = customers
-    .flatMap(({ subscriptions }) => subscriptions)
-    .filter((each) => each.running && !writer.duplicateIds.has(each.id) && time < lastsUntil(each))
-    .toSorted((a, b) => a.startedAt - b.startedAt);
-  for (const { id } of duplicates) writer.duplicateIds.add(id);
-  const [event, plan] = follow(writer.plan, oldest, writer.duplicateIds, time);
+  demandReported(writer, needingALook(customers, writer));
+  const subscriptions = subscriptionsOf(customers);
+  const { counting, held, endings } = sortOut(subscriptions, writer, time);
+  for (const [id, reason] of endings) {
+    const subscription = subscriptions.find((each) => each.id === id);
+    call.endings.set(id, { reason, ...subscription, isBesideAnother: Boolean(counting) });
+    if (wasChargedLate(subscription)) writer.refunded.set(id, reason);
+  }
+  // The server chooses between a full refund and a share. One that it will refund in full never counts again.
+  for (const id of duplicateIds.filter((each) => !writer.refunded.has(each))) {
+    demand(endings.get(id) === 'a duplicate', 'Of two subscriptions, the older that is paid for stays', id);
+    writer.refunded.set(id, 'a duplicate');
+  }
+  const isDoubled = (each) => duplicateIds.includes(each.id) || (!each.odd && ranTogether(each, counting));
+  const doubledIds = counting ? subscriptions.filter(isDoubled).map(({ id }) => id) : [];
+  const { anchor } = writer.plan;
+  const [event, plan] = follow(writer.plan, counting, doubledIds, time);
   writer.plan = plan;
   writer.hadPro ||= plan.tier === 'pro';
-  writer.syncedAt = time;
   if (event !== 'none' && event !== 'continued') count(`pro ${event}`);
-  return newsOf(event, told, oldest);
+  if (event === 'continued' && plan.anchor !== anchor) count('restarted cycle refilled');
+  if (counting) return newsOfPro(event, told, counting);
+  // The mail says that nothing more will be charged, so it waits until the provider has been told.
+  if (endings.size + duplicateIds.length > 0) return [];
+  writer.plan = { ...plan, untold: false, held: held ?? null };
+  return newsOfLapse(writer, plan, held);
 }
 
 function noteAllowance({ writer, count }, before) {
   const { plan } = writer;
   if (before && allowanceName(before) === allowanceName(plan)) return;
   const startedAt = monthStart(plan.anchor, plan.month);
-  if (plan.tier === 'pro') writer.proMonths.add(startedAt);
+  // A month that began during a hold is given from the moment at which paid time starts again.
+  const paidFrom = plan.subscription?.periods.find(({ to }) => to > startedAt)?.from ?? 0;
+  if (plan.tier === 'pro') writer.proMonths.add(Math.max(startedAt, paidFrom));
   if (plan.month === 0) return;
   count(`${plan.tier} refilled`);
   const [start, anchor] = [new Date(startedAt), new Date(plan.anchor)];
@@ -55,21 +110,20 @@ function noteAllowance({ writer, count }, before) {
   if (start.getUTCMonth() === 1 && start.getUTCDate() === 29) count('refill on a leap day');
 }
 
-/**
- * Judges what one commit wrote about one writer: `document` if it wrote their account, and `customers` if it ended a
- * sync.
- */
-export function judgeCommit(context, { document, entries, mails, customers }) {
+/** Judges what one commit wrote about one writer: `document` if it wrote their account, and `sync` if it ended one. */
+export function judgeCommit(context, { document, entries, mails, sync, reported }) {
   const { writer, call, time } = context;
+  const isStale = sync?.customers.some(({ id, revision }) => revision < (writer.revisions.get(id) ?? 0));
+  demand(!isStale || !(document || reported), 'A slow fetch never overwrites a newer one');
+  const fresh = isStale ? null : sync;
   let news = [];
-  if (document || customers) {
+  if (document || fresh) {
     demand(!writer.erased, 'Nothing brings a deleted account back');
     const before = writer.plan;
     passTime(context, document);
-    const packs = customers?.flatMap((customer) => customer.packs) ?? [];
-    if (customers) news = learn(context, customers, before?.subscription);
+    const packs = fresh?.customers.flatMap((customer) => customer.packs) ?? [];
+    if (fresh) news = learn(context, fresh, before?.subscription);
     noteAllowance(context, before);
-    if (customers) call.synced = writer.plan;
 
     const packsBefore = writer.packs.size;
     for (const { id, data } of entries) judgeEntry({ ...context, packs }, id, data);
@@ -78,8 +132,10 @@ export function judgeCommit(context, { document, entries, mails, customers }) {
 
     if (document) Object.assign(writer, { view: shown(document), accountWrites: writer.accountWrites + 1 });
     demandSame(writer.view, expectedView(writer.plan, writer.bonus), 'The account holds what the rules give it');
-    if (writer.view.total === 0) writer.timesEmptied++;
+    if (document) judgeShownPrice(document, writer.plan.subscription);
+    if (spendable(writer.plan) + writer.bonus === 0) writer.timesEmptied++;
     demandSame(writer.sums, [writer.view.plan, writer.view.bonus], 'The entries add up to the balances');
   } else demand(entries.length === 0, 'Entries are written with their account');
+  if (sync) call.synced = { subscription: writer.plan.subscription, blocked: isBlocked(writer) };
   if (mails.length + news.length > 0) judgeQueued({ ...context, plan: planAt(writer.plan, time) }, mails, news);
 }

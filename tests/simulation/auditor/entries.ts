@@ -1,5 +1,6 @@
 import { demand, demandSame } from '../violation.ts';
-import { allowanceName } from './plan.ts';
+import { allowanceName, spendable } from './plan.ts';
+import { demandReported } from './reports.ts';
 import { CREDITS } from './terms.ts';
 
 // Every entry but a refill has to be explained by the call that wrote it, or by a payment that this call saw.
@@ -15,8 +16,8 @@ function usage({ writer, call, count }, entry) {
   demand(call.command === 'spend' && call.writer === writer, 'Only the writer’s own request costs a credit');
   demand(!writer.requests.has(call.requestId), 'A request is charged once', call.requestId);
   demand(!call.revoked, 'A revoked session cannot spend');
-  demand(writer.plan.credits + writer.bonus > 0, 'Nothing is spent that is not there');
-  const cost = writer.plan.credits > 0 ? [-1, 0] : [0, -1];
+  demand(spendable(writer.plan) + writer.bonus > 0, 'Nothing is spent that is not there');
+  const cost = spendable(writer.plan) > 0 ? [-1, 0] : [0, -1];
   demandSame(moved(entry), cost, 'A request costs one credit, and plan credits go first');
   writer.requests.set(call.requestId, { call, cost, allowance: allowanceName(writer.plan), released: false });
   apply(writer, cost);
@@ -44,21 +45,21 @@ function grant({ writer, call }, entry) {
   apply(writer, moved(entry));
 }
 
-const share = (cents, pack) => Math.round((cents / pack.cents) * CREDITS.pack);
+const share = (cents, pack) => cents && Math.round((cents / pack.cents) * CREDITS.pack);
 
 function packPurchase({ writer, packs, count }, entry) {
   const pack = packs.find(({ sessionId }) => sessionId === entry.source?.stripeSessionId);
-  demand(pack && !writer.packs.has(pack.id), 'Add-on credits have a payment behind them, which counts once');
+  demand(pack && !writer.packs.has(pack.sessionId), 'Add-on credits have a payment behind them, which counts once');
   demandSame(moved(entry), [0, CREDITS.pack], 'A pack holds 100 credits');
-  writer.packs.set(pack.id, { refunded: 0, held: new Map() });
+  writer.packs.set(pack.sessionId, { refunded: 0, held: new Map() });
   apply(writer, moved(entry));
-  count('pack granted');
+  count(pack.cents > 0 ? 'pack granted' : 'pack granted for a 100% code');
 }
 
 function reversal({ writer, packs, count }, entry, id) {
   const isOurs = (dispute) => id === `dispute-${dispute.id}`;
   const pack = packs.find(({ sessionId, disputes }) => id.startsWith(`refund-${sessionId}-`) || disputes.some(isOurs));
-  const record = writer.packs.get(pack?.id);
+  const record = writer.packs.get(pack?.sessionId);
   demand(record, 'Credits are taken back only for a refund or a dispute of a granted pack', id);
   const dispute = pack.disputes.find(isOurs);
   const owed = dispute ? share(dispute.amountCents, pack) : share(pack.refundedCents, pack) - record.refunded;
@@ -75,7 +76,7 @@ function reversal({ writer, packs, count }, entry, id) {
 function restoration({ writer, packs, count }, entry, id) {
   const disputeId = id.slice('won-'.length);
   const pack = packs.find(({ disputes }) => disputes.some((each) => each.id === disputeId && each.status === 'won'));
-  const record = writer.packs.get(pack?.id);
+  const record = writer.packs.get(pack?.sessionId);
   demand(record?.held.has(disputeId), 'Credits are restored only for a won dispute, and once', id);
   demandSame(moved(entry), [0, record.held.get(disputeId)], 'A won dispute restores what was removed');
   record.held.delete(disputeId);
@@ -104,9 +105,11 @@ export function judgeEntry(context, id, entry) {
 
 export function demandPacksSettled(writer, packs) {
   for (const pack of packs) {
-    const record = writer.packs.get(pack.id);
+    const record = writer.packs.get(pack.sessionId);
     demand(record, 'Every paid pack gets its credits', pack);
-    demandSame(record.refunded, share(pack.refundedCents, pack), 'Every refund is entered');
+    const owed = share(pack.refundedCents, pack);
+    demand(record.refunded >= owed, 'Every refund is entered', pack);
+    if (record.refunded > owed) demandReported(writer, [pack.sessionId]);
     const unwon = pack.disputes.filter(({ status }) => status !== 'won').map(({ id }) => id);
     demandSame([...record.held.keys()], unwon, 'Credits are held for the disputes that are not won');
   }

@@ -1,4 +1,5 @@
 import { demand, demandSame } from '../violation.ts';
+import { judgeMailedPrice } from './prices.ts';
 import { ANNUAL_NOTICE, monthAt, TRIAL, TRIAL_NOTICE } from './terms.ts';
 
 const SUBJECTS = Object.entries({
@@ -7,7 +8,9 @@ const SUBJECTS = Object.entries({
   changed: /has changed$/,
   cancelled: /is cancelled$/,
   ended: /has ended$/,
+  'on hold': /is on hold$/,
   failed: /payment failed$/,
+  confirm: /^Please confirm/,
   'trial reminder': /trial ends soon$/,
   'annual reminder': /renews soon$/,
   'yearly reminder': /^A yearly reminder/,
@@ -28,18 +31,36 @@ export function reminderDue({ tier, anchor, subscription }, time) {
   return years > 0 ? { kind: 'yearly reminder', fact: `${id} is ${years}` } : null;
 }
 
-/** The news in a sync. `told` is the subscription as the writer last saw it, or `null` if they saw Free. */
-export function newsOf(event, told, subscription) {
-  if (event === 'none') return [];
-  if (event === 'ended') return told.cancelAt && told.paidUntil >= told.cancelAt ? [] : ['ended'];
-  const { cancelAt, failed, paidUntil, cycle, nextCycle } = subscription;
+function paymentNews(known, { failed, paidUntil, needsConfirmation }) {
+  if (!failed) return [];
+  const knownToFail = known?.failed && known.paidUntil === paidUntil;
+  if (needsConfirmation) return knownToFail && known.needsConfirmation ? [] : ['confirm'];
+  return knownToFail ? [] : ['failed'];
+}
+
+/** The news about a subscription that gives Pro. `told` is the one that the writer last saw, or `null` for Free. */
+export function newsOfPro(event, told, subscription) {
+  const { cancelAt, failed } = subscription;
   const known = event === 'started' ? null : told;
-  const news = event === 'started' ? ['welcome'] : [];
-  if (cancelAt && !known?.cancelAt) news.push('cancelled');
-  if (failed && !(known?.failed && known.paidUntil === paidUntil)) news.push('failed');
-  const newTerms = known ? known.cancelAt || known.cycle !== cycle || known.nextCycle !== nextCycle : news.length === 0;
+  const news = [...(event === 'started' ? ['welcome'] : []), ...paymentNews(known, subscription)];
+  if (cancelAt && cancelAt !== known?.cancelAt) news.push('cancelled');
+  const differs = (term) => known[term] !== subscription[term];
+  const newTerms = known
+    ? ['cancelAt', 'cycle', 'nextCycle', 'nextCents', 'taxed'].some(differs)
+    : event !== 'started' && !failed;
   if (newTerms && !cancelAt) news.push('changed');
   return news;
+}
+
+/** The news once the provider has confirmed that no subscription gives Pro. */
+export function newsOfLapse({ reminded }, { untold, held: known }, held) {
+  if (!held) return untold || known ? ['ended'] : [];
+  // The first renewal after a hold can fail too. Each of the two mails about it goes out once.
+  const fact = (kind) => `${kind} ${held.id} ${held.periodStart}`;
+  const sameRenewal = known?.periodStart === held.periodStart ? known : null;
+  const news = paymentNews(sameRenewal, held).filter((kind) => !reminded.has(fact(kind)));
+  for (const kind of news) reminded.add(fact(kind));
+  return untold ? ['on hold', ...news] : news;
 }
 
 /** A commit queues a mail for each piece of its news, perhaps the reminder that is due, and nothing else. */
@@ -51,6 +72,7 @@ export function judgeQueued({ writer, plan, time, count }, mails, news) {
     demand(due?.kind === kind && !writer.reminded.has(due.fact), 'A reminder goes out when it is due, and once', kind);
     writer.reminded.add(due.fact);
   }
+  for (const mail of mails) judgeMailedPrice(mail, plan.subscription);
   const others = kinds.filter((kind) => !kind.endsWith('reminder'));
   demandSame(others.toSorted(), news.toSorted(), 'Each fact is mailed once, by the commit that learns of it');
 }

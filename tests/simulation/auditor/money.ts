@@ -1,89 +1,155 @@
 import { demand, demandSame } from '../violation.ts';
-import { lastsUntil } from './provider.ts';
-import { CENTS } from './terms.ts';
+import { subscriptionsOf } from './provider.ts';
+import { operatorKnows } from './reports.ts';
+import { overlap, sortOut } from './standing.ts';
+import { HOUR, SECOND } from './terms.ts';
 
 // Judged on the provider's charges as they finally stand, whatever the server saw or believed.
 
-const isKept = ({ kept }) => kept;
+const lengthOf = ({ from, to }) => to - from;
 
-/** The time that a charge bought and that its subscription lived to give. */
-const served = (subscription, { from, to }) => ({ from, to: Math.min(to, subscription.endedAt ?? Infinity) });
+/** The time that a period's cents stand for. */
+const timeWorth = (period, cents) => (lengthOf(period) * cents) / period.charge.cents;
 
-const overlap = (a, b) => Math.max(a.from, b.from) < Math.min(a.to, b.to);
+/** The time that a period bought and that its subscription lived to give. */
+const served = ({ endedAt }, { from, to }) => ({ from, to: Math.min(to, endedAt ?? Infinity) });
 
-const paidTwice = (older, younger) =>
-  older.charges
-    .filter(isKept)
-    .some((first) =>
-      younger.charges.filter(isKept).some((second) => overlap(served(older, first), served(younger, second))),
-    );
+const bankObjects = ({ refusesRefunds, hadRefundFail, disputes }) =>
+  refusesRefunds || hadRefundFail || disputes.length > 0;
 
-export const usedSubscriptionId = ({ plan }) => (plan.subscription ?? plan.lapsed?.subscription)?.id;
+const charged = ({ periods }) => periods.filter(({ charge }) => charge?.kept && !charge.chargedBack);
 
-function judgeSubscriptions(writer, subscriptions, count) {
-  subscriptions.forEach((subscription, index) => {
-    const older = subscriptions.slice(0, index);
-    for (const first of older.filter((each) => paidTwice(each, subscription))) {
-      const known = writer.duplicateIds.has(subscription.id) || writer.duplicateIds.has(first.id);
-      demand(!known && !(first.running && subscription.running), 'Nobody pays twice', { first, subscription });
-      count('known limit: two were paid, and one ended before any sync');
+/**
+ * Time that two subscriptions were both charged for is given back, to the cent.
+ * Where the bank, the operator's own terms or a payment after the end stand in the way, it is reported.
+ */
+function judgePair(writer, older, younger, count) {
+  const together = younger.startedAt < (older.endedAt ?? Infinity);
+  demand(!(together && older.sessionId && younger.sessionId), 'Two checkouts never make two subscriptions');
+  for (const first of charged(older)) {
+    for (const second of charged(younger)) {
+      const doubled = overlap(served(older, first), served(younger, second));
+      if (doubled === 0) continue;
+      const givenBack = [first, second].reduce((sum, each) => sum + timeWorth(each, each.charge.refundedCents + 1), 0);
+      if (givenBack >= doubled) continue;
+      const charges = [first.charge, second.charge];
+      const isHindered =
+        charges.some(bankObjects) ||
+        [older, younger].some(
+          ({ id, endedAt }, index) => writer.unusualIds.has(id) || charges[index].paidAt >= (endedAt ?? Infinity),
+        );
+      const known = charges.some(({ id }) => operatorKnows(writer, id));
+      demand(isHindered && known, 'Nobody pays twice', {
+        first,
+        second,
+        ends: [older.endedAt, younger.endedAt],
+        known,
+      });
+      count('payment made twice left to the operator');
     }
-    const bought = subscription.charges.filter(({ paidAt }) => !(paidAt > writer.deletion?.at));
-    if (bought.some(({ kept }) => !kept)) {
-      const isDuplicate = older.some((each) => writer.seenTogether.has(`${each.id} ${subscription.id}`));
-      const unusedAtDeletion =
-        writer.deletion && writer.seenTogether.has(`${subscription.id} ${usedSubscriptionId(writer)}`);
-      demand(isDuplicate || unusedAtDeletion, 'Of two subscriptions, only the younger is refunded', subscription);
-      demand(subscription.endedAt !== null, 'A refunded subscription ends', subscription);
-      count('second subscription refunded');
-    }
-    const cutShort = subscription.charges.some(({ kept, to }) => kept && to > (subscription.endedAt ?? Infinity));
-    const asked = writer.deletion || writer.endedInDashboard.has(subscription.id);
-    demand(!cutShort || asked, 'Paid time is never cut short', subscription);
-  });
+  }
 }
 
-function judgeDeletion({ deletion }, charges, count) {
+const cameAfterCancelling = ({ cancellations }, { id, cancelledAt }, { charge }) =>
+  charge.paidAt > (cancelledAt ?? cancellations.findLast(({ subscriptionId }) => subscriptionId === id)?.at);
+
+/** The server refunds only time that was paid for twice or never given, and what should not have been charged. */
+function judgeRefunds(writer, subscription, others, count) {
+  for (const period of subscription.periods.filter(({ charge }) => charge)) {
+    const { id, refundedCents, cents, paidAt } = period.charge;
+    const ours = refundedCents - (writer.goodwill.get(id) ?? 0);
+    if (ours <= 0 || paidAt > writer.deletion?.at) continue;
+    demand(subscription.endedAt !== null, 'A refunded subscription ends', period);
+    if (cameAfterCancelling(writer, subscription, period)) {
+      count('charge after a cancellation refunded');
+      continue;
+    }
+    // A renewal is charged an hour into its period, and counts as paid until then.
+    const paidElsewhere = others.flatMap(({ periods }) => periods).map(({ from, to }) => ({ from, to: to + HOUR }));
+    const used = served(subscription, period);
+    const doubled = paidElsewhere.reduce((sum, each) => sum + overlap(used, each), 0);
+    const owed = doubled + Math.min(lengthOf(period), period.to - used.to);
+    const rightly = paidElsewhere.some((each) => overlap(period, each) > 0) && timeWorth(period, ours - 1) <= owed;
+    demand(rightly, 'Only what was paid twice is refunded', { period, endedAt: subscription.endedAt, paidElsewhere });
+    count(refundedCents < cents ? 'second subscription refunded in part' : 'second subscription refunded');
+  }
+}
+
+/** Each charge is refunded in full. One that `mayBeLeft` can be reported instead. */
+function demandGivenBack(writer, charges, rule, mayBeLeft = bankObjects) {
+  const isLeft = (charge) => mayBeLeft(charge) && operatorKnows(writer, charge.id);
+  const kept = charges.filter((each) => each?.kept && !each.chargedBack && !isLeft(each));
+  demand(kept.length === 0, rule, kept);
+}
+
+function judgeDeletion(writer, charges, count) {
+  const { at, submitted } = writer.deletion;
   // A payment that the buyer made before deleting can still settle afterwards.
-  const late = charges.filter(({ paidAt, sessionId }) => paidAt > deletion.at && !deletion.submitted.has(sessionId));
-  demand(!late.some(isKept), 'Nobody pays after deleting their account', late);
+  const late = charges.filter(({ paidAt, sessionId }) => paidAt > at && !submitted.has(sessionId));
+  demandGivenBack(writer, late, 'Nobody pays after deleting their account');
   if (late.length > 0) count('charge after a deletion refunded');
 }
 
-export function judgeMoney(writer, customers, count) {
-  const charges = customers.flatMap((customer) => customer.charges);
-  const subscriptions = customers.flatMap((customer) => customer.subscriptions);
-  judgeSubscriptions(writer, subscriptions, count);
-  if (writer.deletion) judgeDeletion(writer, charges, count);
+function judgeCancellation(writer, { subscriptionId, at, withdrawnAt }, subscriptions) {
+  const { periods, invoices, periodEnd } = subscriptions.find(({ id }) => id === subscriptionId);
+  const lastId = invoices.findLast(({ to }) => to === periodEnd).id;
+  // Whoever renews after all wants the period that they are in.
+  const isUnwanted = ({ id, from, charge }) =>
+    withdrawnAt
+      ? from > at && from < withdrawnAt - (withdrawnAt % SECOND)
+      : from > at || (id === lastId && charge?.paidAt > at);
+  const late = periods.filter((period) => period.isRenewal && isUnwanted(period)).map(({ charge }) => charge);
+  // One that no sync saw before the subscription ended is the operator's to settle.
+  const mayBeLeft = (charge) => bankObjects(charge) || !writer.refunded.has(subscriptionId);
+  demandGivenBack(writer, late, 'Nobody pays after cancelling', mayBeLeft);
+}
 
-  for (const startedAt of writer.proMonths) {
-    const covering = charges.filter(({ from, to }) => from <= startedAt && startedAt < to);
-    if (covering.some(isKept)) continue;
-    // The rules refund a duplicate in full, so a refill that it paid for before any sync saw the pair is lost money.
-    const refilledDuplicate = covering.some(
-      (each) => writer.duplicateIds.has(each.subscriptionId) && each.from < startedAt,
+function judgeMonths({ proMonths, goodwill }, periods) {
+  // A full discount, a credit balance or the operator's word pays without a charge.
+  const standing = periods.filter(({ charge }) => !charge || charge.kept || goodwill.has(charge.id));
+  for (const startedAt of proMonths) {
+    const refunded = periods.find(
+      ({ charge, from, to }) => charge && !charge.kept && from <= startedAt && startedAt < to,
     );
-    demand(refilledDuplicate, 'Every month of Pro has a payment behind it', { startedAt, charges });
-    count('known limit: a duplicate refilled before any sync');
-  }
-  for (const { subscriptionId, at, withdrawnAt = Infinity } of writer.cancellations) {
-    const late = charges.find((each) => each.subscriptionId === subscriptionId && each.from > at);
-    demand(!late || late.from >= withdrawnAt - (withdrawnAt % 1000), 'Nobody pays after cancelling', late);
+    // A refund is rounded to the cent, so it can take the payment for half a cent's time with it.
+    const latest = startedAt + (refunded ? timeWorth(refunded, 0.5) : 0);
+    const isPaid = standing.some(({ from, to }) => from <= latest && startedAt < to);
+    demand(isPaid, 'Every month of Pro has a payment behind it', { startedAt, periods });
   }
 }
 
-export function judgeUpgrade(before, charge, quote) {
-  const { periodStart, periodEnd } = before;
-  const unusedCents = (CENTS.monthly * (periodEnd - Date.parse(quote.quotedAt))) / (periodEnd - periodStart);
-  const fair = Math.abs(CENTS.annual - unusedCents - charge.cents) <= 0.51;
-  demand(fair && charge.cents === quote.amountDueCents, 'A switch costs what its preview said', { charge, quote });
+export function judgeMoney(writer, customers, count) {
+  const subscriptions = subscriptionsOf(customers).toSorted((a, b) => a.startedAt - b.startedAt);
+  subscriptions.forEach((subscription, index) => {
+    for (const older of subscriptions.slice(0, index)) judgePair(writer, older, subscription, count);
+    judgeRefunds(writer, subscription, subscriptions.toSpliced(index, 1), count);
+    const afterItsEnd = subscription.periods
+      .map(({ charge }) => charge)
+      .filter((each) => each?.paidAt > (subscription.endedAt ?? Infinity));
+    demandGivenBack(writer, afterItsEnd, 'Nobody pays for a subscription that has ended', () => true);
+  });
+  if (writer.deletion)
+    judgeDeletion(
+      writer,
+      customers.flatMap(({ charges }) => charges),
+      count,
+    );
+  for (const cancellation of writer.cancellations) judgeCancellation(writer, cancellation, subscriptions);
+  judgeMonths(
+    writer,
+    subscriptions.flatMap(({ periods }) => periods),
+  );
 }
 
-/** For a writer whose account has just been synced, with nothing else going on. */
-export function demandInStep(writer, customers, time) {
-  const running = customers.flatMap(({ subscriptions }) => subscriptions).filter((each) => each.running);
-  demand(running.length <= 1, 'A writer has one subscription', running);
-  const [subscription] = running;
-  demand(!subscription || time < lastsUntil(subscription), 'A card is not tried once Pro has ended', subscription);
-  demandSame(writer.plan.subscription, subscription ?? null, 'A sync matches the provider');
+const TERMS = ['id', 'failed', 'cycle', 'nextCycle', 'nextCents', 'periodEnd', 'cancelAt', 'paidUntil'];
+
+const termsOf = (subscription) => subscription && TERMS.map((term) => subscription[term]);
+
+/** For a writer whose account should by now match the provider, with nothing else going on. */
+export function demandInStep(writer, customers, time, rule) {
+  const { plan } = writer;
+  const { counting, held, endings } = sortOut(subscriptionsOf(customers), writer, time);
+  demandSame([termsOf(plan.subscription), plan.held?.id], [termsOf(counting ?? null), held?.id], rule);
+  for (const [id, reason] of endings) demand(false, `A subscription is ended for ${reason}`, id);
+  demand(!plan.untold, 'The end of Pro is mailed');
 }

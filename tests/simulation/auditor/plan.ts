@@ -1,4 +1,4 @@
-import { lastsUntil } from './provider.ts';
+import { lastsUntil } from './standing.ts';
 import { CREDITS, monthAt, monthStart, TRIAL } from './terms.ts';
 
 // What a writer's plan and plan credits ought to be. `era` counts the fresh starts between Free, trial and Pro.
@@ -10,8 +10,16 @@ export const begin = (plan, tier, anchor, subscription = null) => ({
   month: 0,
   credits: CREDITS[tier],
   subscription,
-  lapsed: plan?.tier === 'pro' ? { ...plan, lapsed: null } : (plan?.lapsed ?? null),
+  lapsed: tier !== 'pro' && plan?.tier === 'pro' ? plan : null,
+  /** Pro has ended, and the writer has yet to get the mail that says why. */
+  untold: tier !== 'pro' && plan?.tier === 'pro',
+  /** The subscription that is on hold, as the last sync saw it. */
+  held: tier === 'pro' ? null : (plan?.held ?? null),
+  /** Free credits wait for a verified address. */
+  withheld: plan?.withheld ?? false,
 });
+
+export const spendable = ({ tier, withheld, credits }) => (tier === 'free' && withheld ? 0 : credits);
 
 function refill(plan, time) {
   const month = monthAt(plan.anchor, time, plan.month);
@@ -30,16 +38,26 @@ export function planAt(plan, time) {
   return time < end ? pro : planAt(begin(pro, 'free', end), time);
 }
 
+/** A month that is newly paid for between two refills brings its credits at once, and refills count from it. */
+function paidBy(plan, subscription, time) {
+  const isBetweenRefills = (anchor, start) => start > monthStart(anchor, monthAt(anchor, start));
+  const anchor = subscription.restarts.reduce(
+    (last, start) => (isBetweenRefills(last, start) ? start : last),
+    plan.anchor,
+  );
+  return planAt(anchor > plan.anchor ? begin(plan, 'pro', anchor, subscription) : { ...plan, subscription }, time);
+}
+
 /** The plan once the server has seen which subscription counts, if any. Also names what happened. */
-export function follow(plan, subscription, duplicateIds, time) {
+export function follow(plan, subscription, doubledIds, time) {
   const present = plan.subscription?.id;
   if (!subscription) return present ? ['ended', begin(plan, 'free', time)] : ['none', plan];
-  if (present === subscription.id) return ['continued', planAt({ ...plan, subscription }, time)];
-  if (duplicateIds.has(present)) return ['replaced', planAt({ ...plan, subscription }, time)];
+  if (present === subscription.id) return ['continued', paidBy(plan, subscription, time)];
+  if (doubledIds.includes(present)) return ['replaced', paidBy(plan, subscription, time)];
   if (plan.lapsed?.subscription.id === subscription.id) {
-    return ['resumed', planAt({ ...plan.lapsed, era: plan.era + 1, subscription }, time)];
+    return ['resumed', paidBy({ ...plan.lapsed, era: plan.era + 1, withheld: plan.withheld }, subscription, time)];
   }
-  return ['started', planAt(begin(plan, 'pro', subscription.startedAt, subscription), time)];
+  return ['started', paidBy(begin(plan, 'pro', subscription.startedAt), subscription, time)];
 }
 
 export const allowanceName = ({ era, month }) => `${era}/${month}`;
@@ -56,10 +74,12 @@ export const expectedView = (plan, bonus) => ({
   nextCycle: plan.subscription?.nextCycle ?? null,
   cancelling: Boolean(plan.subscription?.cancelAt),
   limit: CREDITS[plan.tier],
-  plan: plan.credits,
+  plan: spendable(plan),
   bonus,
-  total: plan.credits + bonus,
+  total: spendable(plan) + bonus,
   nextReset: nextReset(plan),
+  heldId: plan.held?.id ?? null,
+  needsConfirmation: plan.subscription?.needsConfirmation ?? false,
 });
 
 export const shown = (document, { credits } = document) => ({
@@ -74,4 +94,6 @@ export const shown = (document, { credits } = document) => ({
   bonus: credits.bonusCredits,
   total: credits.totalAvailable,
   nextReset: new Date(credits.planCredits.nextResetDate).getTime(),
+  heldId: document.onHold?.subscriptionId ?? null,
+  needsConfirmation: document.renewalNeedsConfirmation,
 });

@@ -7,10 +7,19 @@ export const DAY = 24 * HOUR;
 
 export const CREDITS = { free: 15, trial: 100, pro: 250, pack: 100 };
 export const CENTS = { monthly: 1000, annual: 10_000, pack: 499 };
+/** The promotion codes that every history starts with. */
+export const CODES = {
+  HALF: { percentOff: 50, duration: 'forever', maxUses: null },
+  GIFT: { percentOff: 100, duration: 'once', maxUses: null },
+  SPRING: { percentOff: 100, duration: { months: 2 }, maxUses: null },
+  FIRST: { percentOff: 33, duration: 'once', maxUses: 1 },
+};
 export const TRIAL = 14 * DAY;
 export const GRACE = 7 * DAY;
 export const TRIAL_NOTICE = 3 * DAY;
 export const ANNUAL_NOTICE = 30 * DAY;
+
+export const discounted = (cents, percentOff = 0) => cents - Math.round((cents * percentOff) / 100);
 
 const isLeap = (year) => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 

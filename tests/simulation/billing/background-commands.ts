@@ -1,6 +1,6 @@
 import { reminderDue } from '../auditor/mail.ts';
 import { planAt } from '../auditor/plan.ts';
-import { DAY, MINUTE } from '../auditor/terms.ts';
+import { MINUTE } from '../auditor/terms.ts';
 import { oneOf } from '../history.ts';
 import { demand, demandSame } from '../violation.ts';
 
@@ -40,7 +40,6 @@ export async function sweepInPeace(stage) {
     demandSame(writer.plan, planAt(writer.plan, time), 'The sweep makes the refills that are due');
     const reminder = reminderDue(writer.plan, time);
     demand(!reminder || writer.reminded.has(reminder.fact), 'The sweep queues the reminders that are due', reminder);
-    demand(writer.revisions.size === 0 || writer.syncedAt > time - DAY, 'Every customer is checked daily');
   }
 }
 

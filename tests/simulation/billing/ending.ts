@@ -1,39 +1,48 @@
 import { demandInStep, judgeMoney } from '../auditor/money.ts';
+import { judgePrices } from '../auditor/prices.ts';
+import { hasPaid, subscriptionsOf } from '../auditor/provider.ts';
 import { DAY } from '../auditor/terms.ts';
 import { demand, demandSame } from '../violation.ts';
 import { deliver, stopFaults, sweepInPeace } from './background-commands.ts';
+import { recover, resync } from './operator-commands.ts';
 
-async function resync(stage, writer) {
-  let done = false;
-  const work = (server) => server.admin.resyncUser(writer.email);
-  stage.start({ command: 'resync' }, work, () => (done = true));
-  await stage.network.drain();
-  demand(done, 'A sync succeeds once the faults stop');
-}
+const SYNCED = 'A sync matches the provider';
+const HEALED = 'A lost webhook heals within a day';
 
 /** All that a sync could change for a writer, but for its own bookkeeping. */
 const footprint = ({ auditor }, writer) => ({
   accountWrites: writer.accountWrites,
   mails: auditor.mails.size,
-  consents: auditor.consents.size,
+  consents: auditor.consents.length,
+  report: writer.report,
   provider: auditor.customersOf(writer).map(({ revision }) => revision),
 });
 
-async function demandConverged(stage, writer) {
-  demandInStep(writer, stage.auditor.customersOf(writer), stage.now());
-  const before = footprint(stage, writer);
+async function demandConverged(stage, writer, rule) {
+  demandInStep(writer, stage.auditor.customersOf(writer), stage.now(), rule);
+  const [before, { linkedIds }] = [footprint(stage, writer), writer];
   await resync(stage, writer);
-  demandSame(footprint(stage, writer), before, 'A second sync changes nothing');
+  // A resync also finds a customer that was made but never linked, which matters only if it has paid.
+  const found = stage.auditor
+    .customersOf(writer)
+    .filter(({ id }) => writer.linkedIds.includes(id) && !linkedIds.includes(id));
+  if (found.length > 0 && !found.some(hasPaid)) return demandConverged(stage, writer, rule);
+  demandSame(footprint(stage, writer), before, rule === HEALED ? rule : 'A second sync changes nothing');
 }
 
 function demandConsents({ auditor }, writer) {
-  const consents = [...auditor.consents.values()].filter(({ uid }) => uid === writer.uid);
-  for (const { id, charges } of auditor.customersOf(writer).flatMap(({ subscriptions }) => subscriptions)) {
-    const agreed = consents.filter(({ subscriptionId }) => subscriptionId === id);
-    const kept = charges.filter((charge) => charge.kept);
-    demand(kept.length === 0 || agreed.length > 0, 'Every subscription that was paid for has its consent', id);
-    const switched = kept.some(({ isUpgrade }) => isUpgrade);
-    demand(!switched || agreed.some(({ pricingId }) => pricingId === 'pro-annual'), 'Every switch has its consent', id);
+  for (const { id, sessionId, invoices, periods } of subscriptionsOf(auditor.customersOf(writer))) {
+    const agreed = auditor.consents.filter(({ subscriptionId }) => subscriptionId === id);
+    const kept = periods.filter(({ charge }) => charge?.kept);
+    const needsOne = sessionId && kept.length > 0;
+    demand(!needsOne || agreed.length > 0, 'Every subscription that was paid for has its consent', id);
+    for (const { cycle } of kept.filter((period) => period.cycle !== invoices[0].cycle)) {
+      demand(
+        agreed.some(({ pricingId }) => pricingId === `pro-${cycle}`),
+        'Every switch has its consent',
+        id,
+      );
+    }
   }
 }
 
@@ -41,7 +50,7 @@ function demandForgotten({ world, auditor }, deleted) {
   const documents = Object.entries(world.store.dump()).filter(([path]) => !path.startsWith('consents/'));
   for (const writer of deleted) {
     const left = documents.filter(([path, { uid }]) => path.includes(writer.uid) || uid === writer.uid);
-    demand(left.length === 0, 'Only consents and the trial’s hash outlive an account', left);
+    demand(left.length === 0, 'Only consents and hashes of the address outlive an account', left);
     const live = auditor.customersOf(writer).filter(({ deleted, checkouts }) => !deleted && checkouts.length > 0);
     demand(live.length === 0, 'Deleting an account ends its billing', live);
   }
@@ -51,6 +60,7 @@ function demandForgotten({ world, auditor }, deleted) {
 export async function converge(stage, ending, count) {
   const { network, auditor, world } = stage;
   await stopFaults(stage);
+  if (stage.restored) await recover(stage);
   const writers = [...auditor.writers.values()];
   const deleted = writers.filter(({ deletion }) => deletion);
   const present = writers.filter(({ deletion, plan }) => !deletion && plan);
@@ -60,14 +70,14 @@ export async function converge(stage, ending, count) {
   if (ending === 0) {
     for (const writer of customers) {
       await resync(stage, writer);
-      await demandConverged(stage, writer);
+      await demandConverged(stage, writer, SYNCED);
     }
   }
   await network.moveClock(stage.now() + DAY);
   await sweepInPeace(stage);
   for (const writer of customers) {
-    if (ending === 0) demandInStep(writer, auditor.customersOf(writer), stage.now());
-    else await demandConverged(stage, writer);
+    if (ending === 0) demandInStep(writer, auditor.customersOf(writer), stage.now(), HEALED);
+    else await demandConverged(stage, writer, HEALED);
   }
   const { mismatches } = await world.server.admin.audit();
   demandSame(mismatches, [], 'The operator’s audit is clean');
@@ -86,5 +96,6 @@ export async function converge(stage, ending, count) {
   for (const writer of writers) {
     judgeMoney(writer, auditor.customersOf(writer), (outcome) => count('outcome', outcome));
     demandConsents(stage, writer);
+    judgePrices(writer, auditor.customersOf(writer), auditor.consents);
   }
 }

@@ -1,9 +1,12 @@
 import { DAY } from '../auditor/terms.ts';
 import { chooser } from '../history.ts';
 import { backgroundCommands } from './background-commands.ts';
+import { dashboardCommands } from './dashboard-commands.ts';
 import { converge } from './ending.ts';
+import { operatorCommands } from './operator-commands.ts';
 import { providerCommands } from './provider-commands.ts';
 import { purchaseCommands } from './purchase-commands.ts';
+import { scenes } from './scenes.ts';
 import { createStage } from './stage.ts';
 import { timeCommands } from './time-commands.ts';
 import { writerCommands } from './writer-commands.ts';
@@ -12,6 +15,9 @@ export const commands = {
   ...writerCommands,
   ...purchaseCommands,
   ...providerCommands,
+  ...dashboardCommands,
+  ...operatorCommands,
+  ...scenes,
   ...backgroundCommands,
   ...timeCommands,
 };
@@ -21,7 +27,7 @@ export async function play(history, count, trace?) {
   const stage = await createStage(history, count, trace);
   const choose = chooser(commands, history);
   for (const step of history.steps) {
-    const act = choose(step, stage, stage.addresses[step.actor], step.pick);
+    const act = choose(step, stage, stage.actors[step.actor], step.pick);
     if (!act) continue;
     count('command', step.command);
     trace?.(step, stage.now());

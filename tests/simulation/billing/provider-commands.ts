@@ -1,36 +1,31 @@
+import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
+import { CODES } from '../auditor/terms.ts';
 import { oneOf } from '../history.ts';
+import { centsOf, command, forPacks, forPro, reversible, running, subscriber } from './at-provider.ts';
 
-/** Acts on one of the things that `find` gives for a writer's customers, if there are any. */
-const command = (weight, find, act, essential = false) => ({
-  weight,
-  essential,
-  plan(stage, { person: { writer } }, pick) {
-    const target = oneOf(
-      stage.auditor.customersOf(writer).flatMap((customer) => find(customer, writer)),
-      pick,
-    );
-    return target && (() => stage.atProvider((sandbox) => act(sandbox, target, { stage, writer, pick: pick >> 4 })));
-  },
-});
+// What the buyer and the bank do at the provider.
 
-const openCheckouts = ({ checkouts }, { checkoutsShown }) =>
-  checkouts.filter(({ id, status }) => status === 'open' && checkoutsShown.has(id));
+const openCheckouts = ({ checkouts }, { sales }) =>
+  checkouts.filter(({ id, status }) => status === 'open' && sales.has(id));
 const pendingCheckouts = ({ checkouts }) => checkouts.filter(({ payment }) => payment === 'pending');
-const running = ({ subscriptions }) => subscriptions.filter((each) => each.running);
-const subscriber = (applies) => (customer) => (running(customer).length > 0 && applies(customer) ? [customer] : []);
 
-const reversiblePacks = ({ packs }, writer) =>
-  packs.filter(({ kept, disputes }) => !writer.deletion && kept && disputes.every(({ status }) => status === 'won'));
+const openInvoices =
+  (applies) =>
+  ({ invoices }, { deletion }) =>
+    invoices.filter((invoice) => !deletion && invoice.status === 'open' && applies(invoice));
 
-/** All that is left of a payment, a cent of it, or any part. */
-function centsOf({ cents, refundedCents }, pick) {
-  const left = cents - refundedCents;
-  return oneOf([left, left, 1, 1 + ((pick >> 2) % left)], pick);
+const disputesOf = ({ charges }) => charges.flatMap(({ disputes }) => disputes);
+
+function payWithTypedCode(sandbox, { id }, { writer, pick }) {
+  const promoCode = oneOf(Object.keys(CODES), pick);
+  if (sandbox.applyCode(id, promoCode) === 'applied') writer.sales.get(id).typedCode = promoCode;
+  sandbox.payCheckout(id);
 }
 
 export const providerCommands = {
   pay: command(40, openCheckouts, (sandbox, { id }) => sandbox.payCheckout(id), true),
-  'pay by a method that settles later': command(16, openCheckouts, (sandbox, { id }) =>
+  'type a code, and pay': command(12, openCheckouts, payWithTypedCode),
+  'pay by a method that settles later': command(12, openCheckouts, (sandbox, { id }) =>
     sandbox.payCheckout(id, { settleLater: true }),
   ),
   'settle a payment': command(30, pendingCheckouts, (sandbox, { id }, { pick }) =>
@@ -39,45 +34,59 @@ export const providerCommands = {
 
   'cancel in the portal': command(
     2,
-    (customer) => running(customer).filter(({ cancelAt }) => !cancelAt),
-    (sandbox, { id }) => sandbox.cancelInPortal(id),
+    running(({ cancelAt, nextCycle }) => !cancelAt && !nextCycle),
+    (sandbox, { id }, { stage, writer }) => {
+      sandbox.cancelInPortal(id);
+      writer.cancellations.push({ subscriptionId: id, at: stage.now() });
+    },
   ),
   'renew in the portal': command(
     8,
-    (customer) => running(customer).filter(({ cancelAt }) => cancelAt),
+    running(({ cancelAt }) => cancelAt),
     (sandbox, { id }, { stage }) => {
       sandbox.renewInPortal(id);
       stage.auditor.noteRenewal(id);
     },
   ),
-  'fail the card': command(
-    4,
-    subscriber(({ cardDeclines }) => !cardDeclines),
-    (sandbox, { id }) => sandbox.failNextRenewal(id),
+
+  'fail the card': command(4, subscriber(), (sandbox, { id }) => sandbox.failNextRenewal(id)),
+  'the bank starts to want 3D Secure': command(3, subscriber(), (sandbox, { id }) => sandbox.requireConfirmation(id)),
+  'replace the card': command(
+    14,
+    subscriber(({ failed }) => failed),
+    (sandbox, { id }, { pick }) =>
+      sandbox.updateCard(id, pick % 4 === 0 ? TEST_CARDS.needsConfirmation : TEST_CARDS.pays, {
+        forSubscriptions: pick % 3 === 0,
+      }),
   ),
-  'update the card': command(
-    20,
-    subscriber((customer) => running(customer).some(({ failed }) => failed)),
-    (sandbox, { id }) => sandbox.updateCard(id),
+  'pay the open invoice': command(
+    6,
+    openInvoices(({ isRenewal }) => isRenewal),
+    (sandbox, { id }) => sandbox.payInvoice(id),
+  ),
+  'answer 3D Secure': command(
+    14,
+    openInvoices(({ needsConfirmation }) => needsConfirmation),
+    (sandbox, { id }, { pick }) => sandbox.payInvoice(id, { confirm: pick % 4 > 0 }),
   ),
 
-  'refund a pack': command(5, reversiblePacks, (sandbox, pack, { pick }) =>
-    sandbox.refund(pack.id, centsOf(pack, pick)),
-  ),
-  'dispute a pack': command(5, reversiblePacks, (sandbox, pack, { pick }) =>
+  'dispute a pack': command(5, reversible(forPacks), (sandbox, pack, { pick }) =>
     sandbox.openDispute(pack.id, centsOf(pack, pick)),
   ),
+  'dispute a payment for Pro': command(1, reversible(forPro), (sandbox, { id }) => sandbox.openDispute(id)),
   'close a dispute': command(
     16,
-    ({ packs }) => packs.flatMap(({ disputes }) => disputes).filter(({ status }) => status === 'open'),
-    (sandbox, { id }, { pick }) => sandbox.closeDispute(id, pick % 4 === 0 ? 'lost' : 'won'),
+    (customer) => disputesOf(customer).filter(({ status }) => status === 'open'),
+    (sandbox, { id }, { pick }) => sandbox.closeDispute(id, pick % 5 < 2 ? 'lost' : 'won'),
   ),
-  'delete the customer in the dashboard': command(
-    1,
-    (customer) => (customer.deleted || customer.charges.length === 0 ? [] : [customer]),
-    (sandbox, { id, subscriptions }, { writer }) => {
-      for (const each of subscriptions) if (each.endedAt === null) writer.endedInDashboard.add(each.id);
-      sandbox.deleteCustomer(id);
-    },
+  'the bank starts to refuse refunds': command(
+    30,
+    (customer, writer) => (running()(customer).length > 1 ? reversible(forPro)(customer, writer) : []),
+    (sandbox, { id }) => sandbox.refuseRefunds(id),
+  ),
+  'a refund fails': command(
+    2,
+    ({ charges }, { deletion }) => (deletion ? [] : charges.flatMap(({ refunds }) => refunds)),
+    (sandbox, { id }) => sandbox.failRefund(id),
   ),
 };

@@ -1,8 +1,11 @@
+import { isBlocked } from '../auditor/commits.ts';
+import { CODES } from '../auditor/terms.ts';
 import { oneOf } from '../history.ts';
 import { ask, command, leadUp } from './as-writer.ts';
+import { backUp, deployPrices, restore } from './operator-commands.ts';
 
 /** The subscription on the writer's page, which may be out of date. */
-const shownSubscription = ({ writer }) => writer.plan?.subscription ?? writer.plan?.lapsed?.subscription;
+const shownSubscription = ({ writer: { plan } }) => plan?.subscription ?? plan?.held ?? plan?.lapsed?.subscription;
 
 const change = (name, callable, applies) => (stage, person) => {
   const subscription = shownSubscription(person);
@@ -24,25 +27,48 @@ function confirmSwitch(stage, person) {
     pricingId: quote.pricingId,
     subscriptionId: quote.subscriptionId,
     quotedAt: quote.quotedAt,
+    shown: { amountDueCents: quote.amountDueCents, consentWording: quote.consentWording },
   });
 }
 
-const previewAndSwitch = (pricingId, applies) => (stage, person) => {
+/** `meanwhile` happens between the preview and its confirmation. */
+const previewAndSwitch = (pricingId, applies, meanwhile?) => (stage, person, pick) => {
   const showPreview = preview(pricingId, applies)(stage, person);
   if (!showPreview) return null;
   return async () => {
     person.quote = null;
     await leadUp(stage, showPreview);
-    if (person.quote) confirmSwitch(stage, person);
+    if (!person.quote) return;
+    await meanwhile?.(stage, person, pick);
+    confirmSwitch(stage, person);
   };
 };
 
-const proCheckout = (stage, person, pick) => {
-  const pricingId = oneOf(['pro-monthly', 'pro-monthly', 'pro-annual'], pick);
-  return ask('pro checkout', 'createProPurchaseSession', { pricingId })(stage, person);
-};
+const PROMO_CODES = [...Object.keys(CODES), 'UNKNOWN', ...Array(10).fill(null)];
 
-const packCheckout = ask('pack checkout', 'createCreditPackCheckoutSession');
+/** From a page that now and then was loaded before the last deploy, and by a link that now and then has a code. */
+function checkout(stage, person, { command, callable, item, pick }, data = {}) {
+  const { prices, settings } = stage;
+  const shownCents = (prices.at(pick % 4 === 0 ? -2 : -1) ?? prices[0])[item];
+  const promoCode = oneOf(PROMO_CODES, pick >> 2);
+  const facts = { command, shownCents, promoCode, isOldPrice: shownCents !== prices.at(-1)[item] };
+  const shownPrice = { amountCents: shownCents, taxAdded: settings.tax };
+  return () => stage.ask(person, facts, callable, { ...data, promoCode, shownPrice });
+}
+
+function proCheckout(stage, person, pick) {
+  const item = oneOf(['monthly', 'monthly', 'annual'], pick);
+  const sale = { command: 'pro checkout', callable: 'createProPurchaseSession', item, pick: pick >> 3 };
+  return checkout(stage, person, sale, { pricingId: `pro-${item}` });
+}
+
+const packCheckout = (stage, person, pick) =>
+  checkout(stage, person, {
+    command: 'pack checkout',
+    callable: 'createCreditPackCheckoutSession',
+    item: 'pack',
+    pick,
+  });
 
 const isSubscriber = ({ writer }) => Boolean(writer.plan?.subscription);
 
@@ -52,7 +78,7 @@ const hasPaid = ({ auditor }, { writer }) =>
 const returnFromCheckout = ask('sync', 'syncUserBilling');
 
 function payLatest(stage, { writer }, attempt?) {
-  const sessionId = [...writer.checkoutsShown].at(-1);
+  const sessionId = [...writer.sales.keys()].at(-1);
   if (sessionId) stage.atProvider((sandbox) => sandbox.payCheckout(sessionId, attempt));
 }
 
@@ -68,7 +94,7 @@ const buyTwice = (stage, person, pick) => async () => {
   await leadUp(stage, proCheckout(stage, person, pick));
   await leadUp(stage, async () => {
     proCheckout(stage, person, pick >> 4)();
-    await stage.network.endStep(7 + ((pick >> 8) % 5));
+    await stage.network.endStep(7 + ((pick >> 8) % 6));
     payLatest(stage, person, { settleLater: (pick >> 12) % 2 === 0 });
   });
   payLatest(stage, person);
@@ -89,14 +115,38 @@ export const purchaseCommands = {
   ),
   'open a pack checkout': command(
     3,
-    (stage, person, pick) => (isSubscriber(person) || pick % 20 === 0) && packCheckout(stage, person),
+    (stage, person, pick) => (isSubscriber(person) || pick % 20 === 0) && packCheckout(stage, person, pick),
   ),
   'buy Pro': command(
-    7,
+    10,
     (stage, person, pick) => !isSubscriber(person) && buy(stage, person, proCheckout(stage, person, pick)),
   ),
-  'buy Pro in two tabs': command(3, (stage, person, pick) => !isSubscriber(person) && buyTwice(stage, person, pick)),
-  'buy a pack': command(5, (stage, person) => isSubscriber(person) && buy(stage, person, packCheckout(stage, person))),
+  'buy Pro in two tabs': command(2, (stage, person, pick) => !isSubscriber(person) && buyTwice(stage, person, pick)),
+  'buy Pro between a backup and its restore': command(1, (stage, person, pick) => {
+    if (person.writer.customerIds.size > 0) return null;
+    return async () => {
+      await backUp(stage);
+      await buy(stage, person, proCheckout(stage, person, pick))();
+      await restore(stage);
+    };
+  }),
+  'delete the account, sign up again and buy': {
+    weight: 8,
+    plan(stage, actor, pick) {
+      const { writer } = actor.person;
+      if (writer.removed || !(isBlocked(writer) || pick % 40 === 0)) return null;
+      return async () => {
+        await leadUp(stage, ask('delete', 'deleteUserAccount', { confirm: true })(stage, actor.person));
+        if (!writer.removed) return;
+        stage.signUp(actor, writer.verified);
+        await buy(stage, actor.person, proCheckout(stage, actor.person, pick))();
+      };
+    },
+  },
+  'buy a pack': command(
+    5,
+    (stage, person, pick) => isSubscriber(person) && buy(stage, person, packCheckout(stage, person, pick)),
+  ),
   cancel: command(
     3,
     change('cancel', 'cancelUserSubscription', () => true),
@@ -109,6 +159,16 @@ export const purchaseCommands = {
   'preview a switch': command(1, preview('pro-annual', isMonthly)),
   'confirm an earlier preview': command(3, (stage, person) => person.quote && (() => confirmSwitch(stage, person))),
   'switch to annual': command(2, previewAndSwitch('pro-annual', isMonthly)),
+  'switch to annual, with 3D Secure': command(
+    1,
+    previewAndSwitch('pro-annual', isMonthly, (stage, { writer }) =>
+      stage.atProvider((sandbox) => sandbox.requireConfirmation([...writer.customerIds].at(-1))),
+    ),
+  ),
+  'switch to annual across a change of price': command(
+    1,
+    previewAndSwitch('pro-annual', isMonthly, (stage, _, pick) => deployPrices(stage, pick)),
+  ),
   'switch to monthly': command(
     4,
     previewAndSwitch('pro-monthly', (each) => !isMonthly(each) && !each.nextCycle),

@@ -1,29 +1,60 @@
 import { memoryTokens } from '#adapters/memory/module.ts';
+import { PLANS } from '#core/domain/plans.ts';
 import { createServer } from '#core/server/server.ts';
 import { createWorld, GATEWAY_SECRET } from '#tests/support/world.ts';
 import { createAuditor } from '../auditor/auditor.ts';
+import { CENTS, CODES } from '../auditor/terms.ts';
 import { schedulerFor } from '../history.ts';
 import { createNetwork } from '../network.ts';
 import { watchedPorts } from './watched-ports.ts';
 
+/** All of these reach one inbox. */
+const SPELLINGS = [
+  (name) => `${name}@gmail.com`,
+  (name) => `${name}+2@gmail.com`,
+  (name) => `${name[0]}.${name.slice(1)}@googlemail.com`,
+];
+
+/** A price is changed by editing the product's table. The provider's own list stays as it was. */
+function setPrices({ monthly, annual }) {
+  Object.assign(PLANS['pro-monthly'], { amountCents: monthly });
+  Object.assign(PLANS['pro-annual'], { amountCents: annual });
+}
+
 /** A world, the people in it, and the ways in which a command can act on it. */
 export async function createStage(history, count, trace) {
-  const world = createWorld({ start: new Date(history.startMs), seed: history.seed });
+  const { settings } = history;
+  setPrices(CENTS);
+  const world = createWorld({ start: new Date(history.startMs), seed: history.seed, config: settings });
   const { sandbox, clock } = world;
   const directory = world.container.get(memoryTokens.directory);
   const now = () => clock.now().getTime();
   const network = createNetwork(await schedulerFor(history), clock, count);
-  const auditor = createAuditor({ recordOf: sandbox.customer, now, count: (outcome) => count('outcome', outcome) });
+  const auditor = createAuditor({
+    recordOf: sandbox.customer,
+    now,
+    count: (outcome) => count('outcome', outcome),
+    settings,
+  });
   const webhooks = [];
-
-  function signUp(address, verified) {
-    const user = world.newUser({ email: address.email, verified });
-    const writer = auditor.signedUp(user.uid, address, verified);
-    address.person = { user, writer, requestIds: [], desktop: null, quote: null };
+  for (const [code, { percentOff, duration, maxUses }] of Object.entries(CODES)) {
+    await world.ports.payments.createPromotion({ code, percentOff, duration, maxUses, endsAt: null });
   }
 
-  const addresses = Array.from({ length: history.actors }, (_, index) => ({ email: `writer${index}@example.com` }));
-  addresses.forEach((address, index) => signUp(address, (history.seed >> (index + 8)) % 2 === 0));
+  function signUp(actor, verified, spelling = 0) {
+    const email = SPELLINGS[spelling](actor.name);
+    const address = (actor.addresses[email] ??= { freeMonth: null, lostDisputeIds: [] });
+    const user = world.newUser({ email, verified });
+    const writer = auditor.signedUp(user.uid, { email, address, inbox: actor.inbox, verified });
+    actor.person = { user, writer, requestIds: [], desktop: null, quote: null };
+  }
+
+  const actors = Array.from({ length: history.actors }, (_, index) => ({
+    name: `writer${index}`,
+    inbox: { hadTrial: false },
+    addresses: {},
+  }));
+  actors.forEach((actor, index) => signUp(actor, (history.seed >> (index + 8)) % 2 === 0));
 
   /** Starts a call on a server instance of its own, so that each port call is known to be that call's. */
   function start(facts, work, onResult?) {
@@ -52,12 +83,24 @@ export async function createStage(history, count, trace) {
     world,
     network,
     auditor,
-    addresses,
+    actors,
+    settings,
+    count,
     now,
     signUp,
     start,
     /** The fault that the present step's call is to meet. */
     fault: null,
+    /** The prices of each deploy, the present one last. */
+    prices: [CENTS],
+    backup: null,
+    /** A backup has been restored, and the operator has yet to run the audit. */
+    restored: false,
+
+    deploy(prices) {
+      stage.prices.push(prices);
+      setPrices(prices);
+    },
 
     /** Calls a function as a person, from their browser unless `facts` names another session. */
     ask(person, facts, name, data = null, onResult?) {
@@ -82,9 +125,10 @@ export async function createStage(history, count, trace) {
     },
 
     /** Something that the buyer, the bank or the dashboard does to the provider. */
-    atProvider(act) {
-      act(sandbox);
-      auditor.providerChanged();
+    atProvider(act, writer?) {
+      const result = act(sandbox);
+      auditor.providerChanged(writer);
+      return result;
     },
 
     /** The events that the provider has yet to deliver. */

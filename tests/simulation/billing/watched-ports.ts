@@ -52,7 +52,8 @@ const watched = (port, name, network, call, observe) =>
       (_, method) =>
       (...args) =>
         network.through(call, name, async () => {
-          const done = observe(method, args);
+          let done;
+          network.guard(() => (done = observe(method, args)));
           const result = await port[method](...args);
           network.guard(() => done?.(result));
           return result;
@@ -61,12 +62,15 @@ const watched = (port, name, network, call, observe) =>
 
 /** The ports of one call: every use goes through the network and past the auditor. */
 export function watchedPorts(ports, network, auditor, call) {
-  const error = (message, details) =>
-    network.guard(() =>
-      demand(EXPECTED_ERRORS.has(details.error), 'No bug is logged and swallowed', { message, details }),
-    );
+  function error(message, details) {
+    if (details.paymentId) return auditor.writers.get(details.uid).everReported.add(details.paymentId);
+    const isExpected = EXPECTED_ERRORS.has(details.error) || (call.clockErrorMs && message.includes('clock is wrong'));
+    network.guard(() => demand(isExpected, 'No bug is logged and swallowed', { message, details }));
+  }
+  const wrongTime = () => new Date(ports.clock.now().getTime() + call.clockErrorMs);
   return {
     ...ports,
+    clock: call.clockErrorMs ? { now: wrongTime, billingNow: wrongTime } : ports.clock,
     store: watchedStore(ports, network, auditor, call),
     payments: watched(ports.payments, 'payments', network, call, (method, args) =>
       auditor.providerCalled(call, method, args),

@@ -1,4 +1,4 @@
-import { planAt } from '../auditor/plan.ts';
+import { planAt, spendable } from '../auditor/plan.ts';
 import { oneOf } from '../history.ts';
 import { ask, command, leadUp } from './as-writer.ts';
 
@@ -37,7 +37,7 @@ export const writerCommands = {
   ),
   'spend the plan credits, then race for more': command(3, (stage, person, pick) => {
     const { plan, bonus } = person.writer;
-    const left = plan && planAt(plan, stage.now()).credits;
+    const left = plan && spendable(planAt(plan, stage.now()));
     // A hundred requests take longer than all the rest of a history, so that is rare.
     const odds = left > 15 ? 100 : bonus > 0 ? 1 : 8;
     if (!plan || pick % odds > 0) return null;
@@ -75,25 +75,13 @@ export const writerCommands = {
   'delete the account': command(
     1,
     (stage, person, pick) =>
-      (person.writer.customerIds.size > 0 || pick % 8 === 0) &&
+      (person.writer.customerIds.size > 0 || pick % 4 === 0) &&
       ask('delete', 'deleteUserAccount', { confirm: true })(stage, person),
   ),
   'sign up again': {
     weight: 20,
     essential: true,
-    plan: (stage, address, pick) => address.person.writer.removed && (() => stage.signUp(address, pick % 3 > 0)),
+    plan: (stage, actor, pick) =>
+      actor.person.writer.removed && (() => stage.signUp(actor, pick % 3 > 0, oneOf([0, 0, 0, 1, 2], pick >> 4))),
   },
-
-  'operator: grant': command(1, (stage, { writer }, pick) => {
-    const grant = { email: writer.email, credits: 1 + (pick % 5), reason: 'An apology', grantedBy: 'the operator' };
-    const facts = { command: 'grant', email: writer.email, credits: grant.credits, by: grant.grantedBy };
-    return () => stage.start(facts, (server) => server.admin.grantCredits(grant));
-  }),
-  'operator: delete': command(1, (stage, { writer: { email } }, pick) => {
-    const remove = () => stage.start({ command: 'operator delete', email }, (server) => server.admin.deleteUser(email));
-    return pick % 5 === 0 && remove;
-  }),
-  'operator: resync': command(1, (stage, { writer }) => () => {
-    stage.start({ command: 'resync' }, (server) => server.admin.resyncUser(writer.email));
-  }),
 };

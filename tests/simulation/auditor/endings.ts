@@ -1,0 +1,18 @@
+import { demand } from '../violation.ts';
+
+/** Judges a call that has just ended a subscription at the provider, which cannot be undone. */
+export function judgeEnding({ writer, call, count }, subscription) {
+  if (writer.deletion) return;
+  const seen = call.endings.get(subscription.id);
+  const reason = writer.refunded.get(subscription.id) ?? seen?.reason;
+  demand(reason, 'A subscription is ended only for a reason that the provider confirms', subscription);
+  count(`ended for ${reason}`);
+  if (reason !== 'a failed payment') return;
+  demand(subscription.paidUntil <= seen.paidUntil, 'Paid time is never cut short', subscription);
+  const isWanted = !seen.cancelAt && !seen.isBesideAnother;
+  demand(
+    !isWanted || !seen.hasUntriedCard || call.triedCards.has(subscription.id),
+    'The newest card is tried before the end',
+    subscription,
+  );
+}

@@ -1,0 +1,80 @@
+// What the auditor remembers. The part that mirrors the database is rolled back when a backup is restored.
+
+const storedOfWriter = () => ({
+  plan: null,
+  bonus: 0,
+  view: null,
+  sums: [0, 0],
+  entryIds: new Set(),
+  requests: new Map(),
+  packs: new Map(),
+  hadPro: false,
+  reminded: new Set(),
+  revisions: new Map(),
+  syncVersion: 0,
+  linkedIds: [],
+  /** The subscriptions whose refund has been decided on, with the reason. They never count again. */
+  refunded: new Map(),
+  lostDisputeIds: new Set(),
+  liftedDisputeIds: new Set(),
+  report: [],
+});
+
+/** `address` and `inbox` are shared with the earlier accounts of that spelling, and of any spelling. */
+export const newWriter = (uid, { email, address, inbox, verified }) => ({
+  ...storedOfWriter(),
+  uid,
+  email,
+  address,
+  inbox,
+  verified,
+  accountWrites: 0,
+  timesEmptied: 0,
+  /** The checkouts that the writer has been shown, and what each was said to cost. */
+  sales: new Map(),
+  proMonths: new Set(),
+  customerIds: new Set(),
+  everReported: new Set(),
+  /** What the operator has refunded by hand, and the subscriptions given another price. */
+  goodwill: new Map(),
+  repricedIds: new Set(),
+  /** The subscriptions that the operator has paused, or billed in some way of their own. */
+  unusualIds: new Set(),
+  cancellations: [],
+  renewals: 0,
+  sessions: 0,
+  revocationsAsked: 0,
+  revokedSessions: 0,
+  deletion: null,
+  erased: false,
+  removed: false,
+});
+
+const STORED = Object.keys(storedOfWriter());
+
+const copyMap = (map, copy) => new Map([...map].map(([key, value]) => [key, copy(value)]));
+
+function copyOf(writer) {
+  const { requests, plan, ...plain } = Object.fromEntries(STORED.map((key) => [key, writer[key]]));
+  return { ...structuredClone(plain), plan, requests: copyMap(requests, (request) => ({ ...request })) };
+}
+
+function refill(map, entries) {
+  map.clear();
+  for (const [key, value] of entries) map.set(key, value);
+}
+
+/** Returns what puts the memory back as it is now, once. */
+export function backUp({ writers, mails, consentIds }) {
+  const saved = [...writers.values()].flatMap((writer) => [
+    [writer, copyOf(writer)],
+    [writer.address, { ...writer.address }],
+    [writer.inbox, { ...writer.inbox }],
+  ]);
+  const [savedMails, savedConsentIds] = [copyMap(mails, (mail) => ({ ...mail })), new Set(consentIds)];
+  return () => {
+    for (const [target, fields] of saved) Object.assign(target, fields);
+    refill(mails, savedMails);
+    for (const id of consentIds.difference(savedConsentIds)) consentIds.delete(id);
+  };
+}

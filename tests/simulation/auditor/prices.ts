@@ -1,0 +1,79 @@
+import { demand, demandSame } from '../violation.ts';
+import { CODES, discounted, SECOND } from './terms.ts';
+
+// The price that is shown, the one that is agreed to and the one that is charged are one number.
+
+const AS_AGREED = 'The amount charged is the amount agreed to';
+const AS_STATED = 'Pages and mail state what will be charged';
+
+function centsIn(text, pattern) {
+  const dollars = pattern.exec(text)?.[1];
+  return dollars === undefined ? null : Math.round(Number(dollars) * 100);
+}
+
+const firstPrice = (wording) => centsIn(wording, /automatically at \$([\d.]+)/);
+const lastingPrice = (wording) => centsIn(wording, /\$([\d.]+) every/);
+
+/** Notes what the buyer of a checkout has been told that it costs. */
+export function noteSale({ writer, call, count }, sessionId, { discount, codeRefusal }) {
+  demand(!call.isOldPrice, AS_AGREED, 'A checkout was opened from a page that showed another price.');
+  const code = CODES[call.promoCode];
+  const mayBeRefused = call.promoCode && (!code || code.maxUses);
+  const applied = Boolean(code) && !(mayBeRefused && codeRefusal);
+  const cents = discounted(call.shownCents, applied ? code.percentOff : 0);
+  demandSame(
+    { cents: discount?.amountCents ?? call.shownCents, refused: Boolean(codeRefusal) },
+    { cents, refused: Boolean(call.promoCode) && !applied },
+    'A code takes its share off, or says why not',
+  );
+  if (codeRefusal) count('sold in spite of a refused code');
+  writer.sales.set(sessionId, { cents, typedCode: null });
+}
+
+export function judgeShownPrice({ nextCharge, amountDueCents }, subscription) {
+  const { nextCents = null, taxed, dueCents = null } = subscription ?? {};
+  const next = nextCents === null ? null : { amountCents: nextCents, taxAdded: taxed };
+  demandSame([nextCharge, amountDueCents], [next, dueCents], AS_STATED);
+}
+
+export function judgeMailedPrice({ text }, subscription) {
+  const renewal = centsIn(text, /renews automatically on .*?, at \$(\d+(\.\d\d)?)/);
+  // A welcome that comes after the cancellation has no renewal to price.
+  if (renewal === null || subscription.cancelAt) return;
+  demandSame([renewal, text.includes('plus tax')], [subscription.nextCents, subscription.taxed], AS_STATED);
+}
+
+/** `invoice` is the one that a switch to annual has just made. */
+export function judgeUpgrade(invoice, quote) {
+  const found = [invoice.dueCents, invoice.listCents];
+  demandSame(found, [quote.amountDueCents, lastingPrice(quote.consentWording)], 'A switch costs what its preview said');
+}
+
+function judgeCheckout({ sales }, { id, consentWording }, invoice) {
+  const { cents, typedCode } = sales.get(id);
+  demandSame(invoice.netCents, discounted(cents, CODES[typedCode]?.percentOff), AS_AGREED);
+  if (consentWording) demandSame(firstPrice(consentWording), cents, AS_AGREED);
+}
+
+/** The operator's own prices are the operator's to agree with the writer. */
+function judgeRenewals(writer, { id, sessionId, invoices }, consents) {
+  if (!sessionId || writer.repricedIds.has(id)) return;
+  for (const { isRenewal, charge, cycle, from, listCents, netCents } of invoices) {
+    if (!isRenewal || !charge?.kept) continue;
+    const agreed = consents
+      .filter((each) => each.subscriptionId === id && each.acceptedAt < from + SECOND)
+      .filter(({ wording }) => wording.includes(cycle === 'annual' ? 'every year' : 'every month'))
+      .map(({ wording }) => lastingPrice(wording));
+    demand(agreed.includes(listCents) || agreed.includes(netCents), AS_AGREED, { id, agreed, listCents, netCents });
+  }
+}
+
+export function judgePrices(writer, customers, consents) {
+  for (const { checkouts, invoices, subscriptions } of customers) {
+    for (const checkout of checkouts.filter(({ payment }) => payment === 'paid')) {
+      const isSold = ({ sessionId }) => sessionId === checkout.id;
+      judgeCheckout(writer, checkout, invoices.find(isSold) ?? subscriptions.find(isSold).invoices[0]);
+    }
+    for (const subscription of subscriptions) judgeRenewals(writer, subscription, consents);
+  }
+}

@@ -1,0 +1,107 @@
+import { backUp as backUpStore } from '#tests/server/steps.ts';
+import { isBlocked } from '../auditor/commits.ts';
+import { hasPaid } from '../auditor/provider.ts';
+import { DAY, HOUR, MINUTE } from '../auditor/terms.ts';
+import { oneOf } from '../history.ts';
+import { demand } from '../violation.ts';
+import { command } from './as-writer.ts';
+import { stopFaults } from './background-commands.ts';
+
+const PRICES = [
+  { monthly: 1200, annual: 12_000, pack: 499 },
+  { monthly: 850, annual: 10_000, pack: 499 },
+  { monthly: 1000, annual: 9000, pack: 499 },
+];
+
+const deletions = ({ auditor }) => [...auditor.writers.values()].filter(({ deletion }) => deletion);
+
+/** Who there is, and who has gone. A backup is restored only while that is as it was. */
+function census(stage) {
+  const writers = [...stage.auditor.writers.values()];
+  const goneCustomers = writers.flatMap(stage.auditor.customersOf).filter(({ deleted }) => deleted);
+  return `${writers.length} ${deletions(stage).length} ${goneCustomers.length}`;
+}
+
+export async function resync(stage, writer) {
+  let done = false;
+  const work = (server) => server.admin.resyncUser(writer.email);
+  stage.start({ command: 'resync' }, work, () => (done = true));
+  await stage.network.drain();
+  demand(done, 'A sync succeeds once the faults stop');
+}
+
+export async function deployPrices(stage, pick) {
+  // A call runs on the code of one deploy from start to end.
+  await stage.network.drain();
+  stage.deploy(oneOf(PRICES, pick));
+}
+
+export async function backUp(stage) {
+  await stage.network.drain();
+  if (deletions(stage).some(({ removed }) => !removed)) return;
+  stage.backup = { census: census(stage), restoreStore: backUpStore(stage.world), rollBack: stage.auditor.backUp() };
+}
+
+export async function restore(stage) {
+  const { network, backup } = stage;
+  await network.drain();
+  if (backup?.census !== census(stage)) return;
+  await backup.restoreStore();
+  backup.rollBack();
+  Object.assign(stage, { backup: null, restored: true });
+  await network.moveClock(stage.now() + 20 * MINUTE);
+}
+
+/** What the runbook says to do after a restore: run the audit, and resync everyone whom it names. */
+export async function recover(stage) {
+  await stopFaults(stage);
+  const { mismatches } = await stage.world.server.admin.audit();
+  for (const writer of stage.auditor.writers.values()) {
+    if (writer.deletion) continue;
+    const isNamed = mismatches.some(({ uid }) => uid === writer.uid);
+    const isLost = (customer) => !customer.deleted && !writer.linkedIds.includes(customer.id) && hasPaid(customer);
+    if (stage.auditor.customersOf(writer).some(isLost)) {
+      demand(isNamed, 'The audit names a payer that a restore has lost', mismatches);
+      stage.count('outcome', 'lost payer found by the audit');
+    }
+    if (isNamed) await resync(stage, writer);
+  }
+  stage.restored = false;
+}
+
+export const operatorCommands = {
+  'operator: grant': command(1, (stage, { writer }, pick) => {
+    const grant = { email: writer.email, credits: 1 + (pick % 5), reason: 'An apology', grantedBy: 'the operator' };
+    const facts = { command: 'grant', email: writer.email, credits: grant.credits, by: grant.grantedBy };
+    return () => stage.start(facts, (server) => server.admin.grantCredits(grant));
+  }),
+  'operator: delete': command(1, (stage, { writer: { email } }, pick) => {
+    const remove = () => stage.start({ command: 'operator delete', email }, (server) => server.admin.deleteUser(email));
+    return pick % 5 === 0 && remove;
+  }),
+  'operator: resync': command(1, (stage, { writer }) => () => {
+    stage.start({ command: 'resync' }, (server) => server.admin.resyncUser(writer.email));
+  }),
+  'operator: unblock': command(6, (stage, { writer }) => {
+    const facts = { command: 'unblock', email: writer.email, subject: writer };
+    return isBlocked(writer) && (() => stage.start(facts, (server) => server.admin.unblockUser(writer.email)));
+  }),
+
+  'sync on a wrong clock': command(2, (stage, { writer }, pick) => {
+    const clockErrorMs = oneOf([39 * DAY, 39 * DAY, 400 * DAY, 2 * HOUR, -HOUR, -39 * DAY], pick);
+    const work = (server) => server.admin.resyncUser(writer.email);
+    return writer.linkedIds.length > 0 && (() => stage.start({ command: 'resync', clockErrorMs }, work));
+  }),
+
+  'deploy new prices': { weight: 1, plan: (stage, _, pick) => () => deployPrices(stage, pick) },
+  'back up': { weight: 1, plan: (stage) => !stage.backup && (() => backUp(stage)) },
+  'restore the backup': {
+    weight: 1,
+    plan: (stage) => stage.backup && stage.backup.census === census(stage) && (() => restore(stage)),
+  },
+  'operator: audit and resync': {
+    weight: 20,
+    essential: true,
+    plan: (stage) => stage.restored && (() => recover(stage)),
+  },
+};
