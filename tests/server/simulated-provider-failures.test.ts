@@ -58,6 +58,18 @@ describe('a payment that comes too late', () => {
     expect(toldOfPayments(world)).toEqual([paymentId]);
   });
 
+  it('is logged if it followed a deletion, and its refund is refused', async () => {
+    const ports = interceptor();
+    const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+    ports.once('payments', outage);
+    await user.call('deleteUserAccount', { confirm: true });
+    world.clock.set('2027-02-16T00:00:00Z');
+    const { id } = world.sandbox.listCharges()[1];
+    world.sandbox.refuseRefunds(id);
+    await liveDays(world, 1);
+    expect(toldOfPayments(world)).toContain(id);
+  });
+
   async function givenChargedAfterCancelling(options = {}) {
     const given = await givenSubscriber(options);
     given.world.clock.set('2027-02-15T12:17:00Z');
@@ -126,16 +138,6 @@ describe('two subscriptions', () => {
     world.clock.set('2027-02-16T00:00:00Z');
     await user.call('syncUserBilling');
     expect(refundable(world)).toEqual([Math.round((10_000 * 28) / 365), 1000]);
-  });
-
-  it('are logged at a deletion if the refund is refused', async () => {
-    const { world, user, customerId } = await givenSubscriber();
-    world.sandbox.createSubscription(customerId);
-    const { id } = world.sandbox.listCharges()[1];
-    world.sandbox.refuseRefunds(id);
-    world.sandbox.endInDashboard(world.sandbox.listCharges()[1].subscriptionId);
-    await user.call('deleteUserAccount', { confirm: true });
-    expect(toldOfPayments(world)).toContain(id);
   });
 });
 
