@@ -80,7 +80,10 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
   for (const id of duplicateIds.filter((each) => !writer.refunded.has(each))) {
     demand(endings.get(id) === 'a duplicate', 'Of two subscriptions, the older that is paid for stays', id);
     writer.refunded.set(id, 'a duplicate');
+    if (!writer.droppedAt.has(id)) writer.droppedAt.set(id, time);
   }
+  // A restore can forget that decision.
+  writer.droppedAt.delete(counting?.id);
   const isDoubled = (each) => duplicateIds.includes(each.id) || (!each.odd && ranTogether(each, counting));
   const doubledIds = counting ? subscriptions.filter(isDoubled).map(({ id }) => id) : [];
   const { anchor } = writer.plan;

@@ -66,10 +66,12 @@ function judgeRefunds(writer, subscription, others, count) {
     }
     // A renewal is charged an hour into its period, and counts as paid until then.
     const paidElsewhere = others.flatMap(({ periods }) => periods).map(({ from, to }) => ({ from, to: to + HOUR }));
-    const used = served(subscription, period);
+    const droppedAt = writer.droppedAt.get(subscription.id) ?? Infinity;
+    const used = served({ endedAt: Math.min(subscription.endedAt, droppedAt) }, period);
     const doubled = paidElsewhere.reduce((sum, each) => sum + overlap(used, each), 0);
     const owed = doubled + Math.min(lengthOf(period), period.to - used.to);
-    const rightly = paidElsewhere.some((each) => overlap(period, each) > 0) && timeWorth(period, ours - 1) <= owed;
+    const isSecond = period.from >= droppedAt || paidElsewhere.some((each) => overlap(period, each) > 0);
+    const rightly = isSecond && timeWorth(period, ours - 1) <= owed;
     demand(rightly, 'Only what was paid twice is refunded', { period, endedAt: subscription.endedAt, paidElsewhere });
     count(refundedCents < cents ? 'second subscription refunded in part' : 'second subscription refunded');
   }

@@ -1,0 +1,21 @@
+// Histories about refunds and second subscriptions that once broke a rule in the simulation, shrunk.
+import { describe, expect, it } from 'vitest';
+import { givenSubscriber, interceptor, outage, planOf } from './steps.ts';
+
+const refundable = (world) => world.sandbox.listCharges().map(({ refundableCents }) => refundableCents);
+
+describe('a duplicate whose refund an outage has put off', () => {
+  it('gives no Pro and keeps no payment, although the kept subscription ends meanwhile', async () => {
+    const ports = interceptor();
+    const { world, user, customerId, subscriptionId } = await givenSubscriber({ wrap: ports.wrap });
+    world.clock.set('2027-01-20T00:00:00Z');
+    world.sandbox.createSubscription(customerId);
+    ports.once('payments.refundAndEnd', outage);
+    await expect(user.call('syncUserBilling')).rejects.toMatchObject({ code: 'unavailable' });
+    world.sandbox.cancelInPortal(subscriptionId);
+    world.clock.set('2027-02-25T00:00:00Z');
+    await user.call('syncUserBilling');
+    expect(refundable(world)).toEqual([1000, 0, 0]);
+    expect(await planOf(user)).toMatchObject({ planId: 'free' });
+  });
+});
