@@ -89,6 +89,8 @@ export const Account = v.object({
   allowance: Allowance,
   /** This month's Free credits, while they wait for the address to be verified. */
   withheldCredits: v.nullish(Count),
+  /** A visit has shown the address verified, so a slower call from before that cannot withhold the credits again. */
+  seenVerified: v.optional(v.boolean()),
   bonusCredits: Count,
   usageThisPeriod: Count,
   /** `null` until the trial starts or is forfeited. */

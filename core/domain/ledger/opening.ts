@@ -45,7 +45,8 @@ export function open(decision: Decision, trial: TrialStanding, terms: OpeningTer
   const { account, now } = decision;
   const { withhold = false, freeMonth } = terms;
   const switching = withhold !== isWithholding(account);
-  const marked = switching ? amend(decision, { withheldCredits: withhold ? 0 : null }) : decision;
+  const seen = trial === 'unverified' || account.seenVerified ? decision : amend(decision, { seenVerified: true });
+  const marked = switching ? amend(seen, { withheldCredits: withhold ? 0 : null }) : seen;
   const trialUndecided = account.trialEndsAt === null;
   if (trialUndecided && trial === 'earned') {
     const started = amend(marked, { trialEndsAt: addDays(now, TRIAL_DAYS) });

@@ -19,14 +19,14 @@ export type OpeningPorts = Pick<ServerPorts, 'store' | 'clock' | 'ids'> & { conf
 export const verifiedAddress = ({ email, emailVerified }: Identity): string | null =>
   email && emailVerified ? normalizeEmail(email) : null;
 
-const mustWithhold = (user: Identity, config?: ServerConfig): boolean =>
-  config?.requireVerifiedEmail === true && verifiedAddress(user) === null;
+const mustWithhold = (account: Account, user: Identity, config?: ServerConfig): boolean =>
+  config?.requireVerifiedEmail === true && verifiedAddress(user) === null && !account.seenVerified;
 
 /** Whether the account exists and has had its trial and its Free credits settled, as far as the address allows. */
 export const isOpen = (account: Account | null, user: Identity, config?: ServerConfig): account is Account =>
   account !== null &&
   (account.trialEndsAt !== null || verifiedAddress(user) === null) &&
-  isWithholding(account) === mustWithhold(user, config);
+  isWithholding(account) === mustWithhold(account, user, config);
 
 const storeOpening = (ports: OpeningPorts, user: Identity, { onlyIfNew = false } = {}): Promise<Account> =>
   ports.store.transact(async (transaction) => {
@@ -43,7 +43,7 @@ const storeOpening = (ports: OpeningPorts, user: Identity, { onlyIfNew = false }
     const now = clock.billingNow();
     const before = stored ?? blankAccount(user.uid, now);
     const standing = claim ? 'used' : 'earned';
-    const terms = { withhold: mustWithhold(user, config), freeMonth: inherited?.freeMonth };
+    const terms = { withhold: mustWithhold(before, user, config), freeMonth: inherited?.freeMonth };
     const decision = decide(before, { type: 'open', trial: address ? standing : 'unverified', ...terms }, now);
     saveDecision(transaction, before, decision);
     if (isOpen(stored, user, config)) return decision.account;

@@ -1,0 +1,34 @@
+// Histories with overlapping calls that once broke a rule in the simulation, shrunk.
+import { describe, expect, it } from 'vitest';
+import { createWorld } from '#tests/support/world.ts';
+import { interceptor, planOf, storedPlan } from './steps.ts';
+
+describe('a call that is overtaken by the verification, where Free credits need one', () => {
+  async function givenSecondAccountOfAnInbox() {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap, config: { requireVerifiedEmail: true } });
+    await planOf(world.newUser({ email: 'nell@example.com', verified: true }));
+    const user = world.newUser({ email: 'nell+2@example.com' });
+    async function verifyAndVisit() {
+      user.verifyEmail();
+      await planOf(user);
+    }
+    return { ports, world, user, verifyAndVisit };
+  }
+
+  it('spends one of the credits that were handed over', async () => {
+    const { ports, user, verifyAndVisit } = await givenSecondAccountOfAnInbox();
+    const thenVerify = (proceed) => proceed().finally(verifyAndVisit);
+    // The first transaction finds no account, and the second opens it.
+    ports.once('store.transact', (proceed) => proceed().finally(() => ports.once('store.transact', thenVerify)));
+    const { creditSummary } = await user.call('spendCredit', { requestId: 'first' });
+    expect(creditSummary.totalAvailable).toBe(14);
+  });
+
+  it('does not hold the credits back again', async () => {
+    const { ports, world, user, verifyAndVisit } = await givenSecondAccountOfAnInbox();
+    ports.once('store.transact', (proceed) => verifyAndVisit().then(proceed));
+    await planOf(user);
+    expect((await storedPlan(world, user)).account.allowance.credits).toBe(15);
+  });
+});
