@@ -1,7 +1,7 @@
 // Histories with overlapping calls that once broke a rule in the simulation, shrunk.
 import { describe, expect, it } from 'vitest';
 import { createWorld } from '#tests/support/world.ts';
-import { interceptor, planOf, storedPlan } from './steps.ts';
+import { givenSubscriber, interceptor, planOf, storedPlan } from './steps.ts';
 
 describe('a call that is overtaken by the verification, where Free credits need one', () => {
   async function givenSecondAccountOfAnInbox() {
@@ -31,4 +31,13 @@ describe('a call that is overtaken by the verification, where Free credits need 
     await planOf(user);
     expect((await storedPlan(world, user)).account.allowance.credits).toBe(15);
   });
+});
+
+it('a mail whose account is deleted as it is being sent raises no alarm', async () => {
+  const ports = interceptor();
+  const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+  ports.once('identity.findByUid', (proceed) => user.call('deleteUserAccount', { confirm: true }).then(proceed));
+  await world.server.sweep();
+  expect(await world.ports.identity.findByUid(user.uid)).toBeNull();
+  expect(world.logged.filter(({ level }) => level === 'error')).toEqual([]);
 });

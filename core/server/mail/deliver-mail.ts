@@ -38,7 +38,10 @@ async function deliver(ports: Ports, id: string): Promise<void> {
   const mail = await claim(ports, id);
   if (!mail) return;
   const undeliverable = await send(ports, id, mail);
-  if (undeliverable) ports.log.error('A mail cannot be delivered', { id, reason: undeliverable });
+  // A deletion removes the mail and then the user, so a mail that has gone meanwhile is no cause for alarm.
+  if (undeliverable && (await ports.store.get(mailQueue, id))) {
+    ports.log.error('A mail cannot be delivered', { id, reason: undeliverable });
+  }
   const outcome = undeliverable ? { undeliverable } : { sentAt: ports.clock.now() };
   await ports.store.transact(async (transaction) => {
     const stored = await transaction.get(mailQueue, id);
