@@ -1,6 +1,6 @@
 // Histories about refunds and second subscriptions that once broke a rule in the simulation, shrunk.
 import { describe, expect, it } from 'vitest';
-import { givenSubscriber, interceptor, outage, planOf } from './steps.ts';
+import { givenSubscriber, interceptor, liveDays, loseAnswer, outage, planOf } from './steps.ts';
 
 const refundable = (world) => world.sandbox.listCharges().map(({ refundableCents }) => refundableCents);
 
@@ -17,5 +17,28 @@ describe('a duplicate whose refund an outage has put off', () => {
     await user.call('syncUserBilling');
     expect(refundable(world)).toEqual([1000, 0, 0]);
     expect(await planOf(user)).toMatchObject({ planId: 'free' });
+  });
+});
+
+describe('deleting an account that no sync has seen pay twice', () => {
+  it('refunds the doubled month if both subscriptions have since run out of grace', async () => {
+    const { world, user, customerId } = await givenSubscriber();
+    world.sandbox.createSubscription(customerId);
+    world.sandbox.requireConfirmation(customerId);
+    world.clock.set('2027-02-23T00:00:00Z');
+    await user.call('deleteUserAccount', { confirm: true });
+    expect(refundable(world)).toEqual([1000, 0]);
+  });
+
+  it('refunds the doubled time once, although the deletion is cut short and run again', async () => {
+    const ports = interceptor();
+    const { world, user, customerId, subscriptionId } = await givenSubscriber({ wrap: ports.wrap });
+    world.clock.set('2027-01-30T12:00:00Z');
+    world.sandbox.createSubscription(customerId);
+    world.sandbox.endInDashboard(subscriptionId);
+    ports.once('payments.deleteCustomer', loseAnswer);
+    await user.call('deleteUserAccount', { confirm: true });
+    await liveDays(world, 1);
+    expect(refundable(world)).toEqual([Math.round((1000 * 15) / 31), 1000]);
   });
 });

@@ -9,6 +9,7 @@ import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-r
 import { doubledPayments, paidTooLate } from '../../domain/ledger/report.ts';
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
+import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { completePayments } from '../billing/complete-payments.ts';
 import { fetchProviderState, type ProviderState } from '../billing/provider-state.ts';
 import { createIfAbsent } from '../if-absent.ts';
@@ -16,7 +17,9 @@ import { createIfAbsent } from '../if-absent.ts';
 async function reviewBilling({ payments, store, clock }: ServerPorts, uid: string, record: Bookkeeping) {
   const account = (await findAccount(store, uid)) ?? undefined;
   const state = await fetchProviderState(payments, uid, record.customerIds);
-  const context = { payments: state.payments, settledIds: record.settledIds, refunds: record.refunds, account };
+  // Another run of this deletion may have settled some since the record was read.
+  const settledIds = [...record.settledIds, ...(await readBookkeeping(store, uid)).settledIds];
+  const context = { payments: state.payments, settledIds, refunds: record.refunds, account };
   const now = trustedTime(clock.billingNow(), state.asOf);
   return { account, state, review: reviewSubscriptions(state.subscriptions, record.duplicateIds, now, context) };
 }
@@ -28,10 +31,23 @@ async function refund({ payments, log }: ServerPorts, uid: string, refunds: Refu
   }
 }
 
+/** Once its customer is deleted the kept subscription has ended too, and a second run must not refund that one as well. */
+const recordSettled = ({ store }: ServerPorts, uid: string, settledIds: string[], refunds: Bookkeeping['refunds']) =>
+  store.transact(async (transaction) => {
+    const record = await transaction.get(bookkeeping, uid);
+    if (!record) return;
+    transaction.set(bookkeeping, uid, {
+      ...record,
+      settledIds: [...new Set([...record.settledIds, ...settledIds])],
+      refunds: [...record.refunds, ...refunds],
+    });
+  });
+
 async function refundDoubledTime(ports: ServerPorts, uid: string, record: Bookkeeping): Promise<void> {
   const { state, review } = await reviewBilling(ports, uid, record);
-  await refund(ports, uid, review.refunds);
   const refunds = review.refunds.map((each) => ({ ...each, asked: true }));
+  if (refunds.length > 0) await recordSettled(ports, uid, review.settledIds, refunds);
+  await refund(ports, uid, refunds);
   for (const { subjectId: paymentId } of doubledPayments(state, { ...record, refunds })) {
     ports.log.error('A deleted account paid twice for the same time', { uid, paymentId });
   }
@@ -79,7 +95,8 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   const ofEnding = ({ paymentId }: Refund) =>
     state.payments.some(({ id, subscriptionId }) => id === paymentId && endIds.includes(subscriptionId ?? ''));
   await refund(ports, uid, [...inFull, ...record.refunds, ...review.refunds.filter(ofEnding)]);
-  for (const id of endIds) await completePayments(payments).endNow(id);
+  // Time that was paid twice is given back only by a subscription that has ended.
+  for (const id of [...endIds, ...review.unpaid.map((each) => each.id)]) await completePayments(payments).endNow(id);
 
   // The provider may no longer list the payments of a deleted customer, so these refunds come first.
   for (const customerId of record.customerIds) await payments.refundSince(customerId, requestedAt);
