@@ -1,7 +1,8 @@
-// Histories with overlapping calls that once broke a rule in the simulation, shrunk.
+// Histories with overlapping or interrupted calls that once broke a rule in the simulation, shrunk.
 import { describe, expect, it } from 'vitest';
+import { billingReports } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { givenSubscriber, interceptor, planOf, storedPlan } from './steps.ts';
+import { givenSubscriber, interceptor, liveDays, outage, planOf, storedPlan } from './steps.ts';
 
 describe('a call that is overtaken by the verification, where Free credits need one', () => {
   async function givenSecondAccountOfAnInbox() {
@@ -40,4 +41,17 @@ it('a mail whose account is deleted as it is being sent raises no alarm', async 
   await world.server.sweep();
   expect(await world.ports.identity.findByUid(user.uid)).toBeNull();
   expect(world.logged.filter(({ level }) => level === 'error')).toEqual([]);
+});
+
+it('a lifted block leaves the report, even if the sync after the lift fails', async () => {
+  const ports = interceptor();
+  const { world, user } = await givenSubscriber({ wrap: ports.wrap });
+  world.sandbox.closeDispute(world.sandbox.openDispute(world.sandbox.listCharges()[0].id), 'lost');
+  await liveDays(world, 1);
+  await world.server.admin.resyncUser(user.email);
+  ports.once('payments.fetchBilling', (proceed) => (ports.once('payments.fetchBilling', outage), proceed()));
+  await world.server.admin.unblockUser(user.email);
+  expect(await world.store.get(billingReports, user.uid)).not.toBeNull();
+  await liveDays(world, 1);
+  expect(await world.store.get(billingReports, user.uid)).toBeNull();
 });

@@ -15,6 +15,7 @@ import { findLostCustomers } from '../billing/find-customers.ts';
 import { syncAfterChange, syncBilling } from '../billing/sync-billing.ts';
 import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
 import { exportEverything } from '../privacy/export-data.ts';
+import { prepareSyncRequest } from '../sweep/request-sync.ts';
 
 const RECENT_ENTRIES = 15;
 
@@ -97,7 +98,10 @@ export const unblockUser = (ports: ServerPorts) => async (email: string) => {
   const lifted = await ports.store.transact(async (transaction) => {
     const record = await readBookkeeping(transaction, uid);
     const disputeIds = record.lostDisputeIds.filter((id) => !record.liftedDisputeIds.includes(id));
+    const requestSync = await prepareSyncRequest(transaction, uid, ports.clock.billingNow());
     transaction.set(bookkeeping, uid, { ...record, liftedDisputeIds: record.lostDisputeIds });
+    // No webhook follows a lift, so the sweep makes up for the sync below if that fails.
+    if (disputeIds.length > 0) requestSync();
     return disputeIds;
   });
   // The stored report still says that purchases are blocked.
