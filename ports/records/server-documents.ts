@@ -19,6 +19,10 @@ export const Bookkeeping = v.object({
   /** Each blocks purchases until the operator lifts it. */
   lostDisputeIds: v.optional(v.array(v.string()), () => []),
   liftedDisputeIds: v.optional(v.array(v.string()), () => []),
+  /** The latest preview of a switch. */
+  lastQuote: v.optional(
+    v.object({ pricingId: PricingId, quotedAt: Timestamp, amountDueCents: Count, consentWording: v.string() }),
+  ),
   deletion: v.nullable(v.object({ requestedAt: Timestamp, finishedAt: v.nullable(Timestamp) })),
 });
 export type Bookkeeping = v.InferOutput<typeof Bookkeeping>;

@@ -61,6 +61,22 @@ describe('a change of price', () => {
     expect(await planOf(user)).toMatchObject({ amount: 1000, nextCharge: { amountCents: 1000 } });
   });
 
+  it('refuses a switch that was previewed before the deploy, though the client does not say what it showed', async () => {
+    const { world, user } = await givenSubscriber();
+    const pricingId = 'pro-annual';
+    async function preview() {
+      const { subscriptionId, quotedAt } = await user.call('previewPlanSwitch', { pricingId });
+      return { pricingId, subscriptionId, quotedAt: quotedAt.toISOString() };
+    }
+    const early = await preview();
+    PLANS[pricingId].amountCents = 12_000;
+    await expect(user.call('switchPlan', early)).rejects.toThrow('The price has changed');
+    expect(charged(world)).toEqual([1000]);
+
+    await user.call('switchPlan', await preview());
+    expect(charged(world)).toEqual([1000, 11_000]);
+  });
+
   it('charges a form that was open during the deploy what it says', async () => {
     const world = createWorld();
     const user = world.newUser();

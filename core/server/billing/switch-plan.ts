@@ -11,6 +11,7 @@ import type { User } from '../caller.ts';
 import { createIfAbsent } from '../if-absent.ts';
 import { countCall } from '../rate-limit.ts';
 import { completePayments } from './complete-payments.ts';
+import { findQuote, keepQuote } from './last-quote.ts';
 import { syncAfterChange, syncBillingFully } from './sync-billing.ts';
 
 const QUOTE_MINUTES = 30;
@@ -83,16 +84,24 @@ export const previewSwitch =
   async ({ uid }: User, { pricingId }: CallableInput<'previewPlanSwitch'>): Promise<SwitchQuote> => {
     const { subscription } = await switchableSubscription(ports, uid);
     if (isHeadedFor(subscription, PLANS[pricingId].cycle)) throw refuse('You have already chosen that plan.');
-    return quoteSwitch(ports, subscription, pricingId, ports.clock.billingNow());
+    const quote = await quoteSwitch(ports, subscription, pricingId, ports.clock.billingNow());
+    await keepQuote(ports.store, uid, pricingId, quote);
+    return quote;
   };
 
 /** Quotes the switch again, and refuses it unless that is still what the writer saw. */
-async function agreedQuote(ports: ServerPorts, subscription: Subscription, input: CallableInput<'switchPlan'>) {
-  const { pricingId, quotedAt, shown } = input;
+async function agreedQuote(
+  ports: ServerPorts,
+  uid: string,
+  subscription: Subscription,
+  input: CallableInput<'switchPlan'>,
+) {
+  const { pricingId, quotedAt } = input;
   const now = ports.clock.billingNow();
   if (quotedAt > now || quotedAt < subscription.periodStart || now > addMs(quotedAt, QUOTE_MINUTES * MINUTE_MS)) {
     throw reviewAgain('That price is out of date.');
   }
+  const shown = input.shown ?? (await findQuote(ports.store, uid, input));
   const quote = await quoteSwitch(ports, subscription, pricingId, quotedAt);
   if (shown && (shown.amountDueCents !== quote.amountDueCents || shown.consentWording !== quote.consentWording)) {
     throw reviewAgain('The price has changed, and nothing was charged.');
@@ -119,7 +128,7 @@ export const switchPlan =
     // The switch is already made: the client lost the first answer and is calling again.
     if (isHeadedFor(subscription, cycle)) return done;
 
-    const { consentWording: wording } = await agreedQuote(ports, subscription, input);
+    const { consentWording: wording } = await agreedQuote(ports, uid, subscription, input);
     const consent = { uid, customerId, subscriptionId, pricingId, wording, acceptedAt: ports.clock.billingNow() };
     const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}`;
     await createIfAbsent(ports.store, consents, [{ id, data: consent }]);
