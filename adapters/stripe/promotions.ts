@@ -26,6 +26,8 @@ const describePromotion = (code: Stripe.PromotionCode, coupon: Stripe.Coupon | n
 export async function createPromotion(stripe: Stripe, promotion: NewPromotion): Promise<Promotion> {
   const { code, percentOff, duration, maxUses, endsAt } = promotion;
   const coupon = await stripe.coupons.create({
+    // Invoices name a discount after its coupon, or else by the coupon's random id.
+    name: `${percentOff}% off`,
     percent_off: percentOff,
     ...(typeof duration === 'string' ? { duration } : { duration: 'repeating', duration_in_months: duration.months }),
   });

@@ -12,6 +12,7 @@ function findCoupon(account: Account, id: string, param?: string) {
 }
 
 const COUPON = {
+  name: v.optional(v.pipe(text, v.maxLength(40))),
   percent_off: v.number(),
   duration: v.optional(v.picklist(['once', 'forever', 'repeating']), 'once'),
   duration_in_months: v.optional(whole),
@@ -26,7 +27,7 @@ function createCoupon({ account, views, params }: Call<ParamsOf<typeof COUPON>>)
     duration: duration === 'repeating' ? { months: months ?? 0 } : duration,
   };
   requireValidCoupon(terms);
-  return views.show(account.add('coupon', 'coupon', { terms, holderIds: [], isDeleted: false }));
+  return views.show(account.add('coupon', 'coupon', { name: params.name, terms, holderIds: [], isDeleted: false }));
 }
 
 /** Discounts that it has given go on. */

@@ -12,9 +12,10 @@ export const priceView = ({ view }: Lens, price: Kept<'price'>) =>
     unit_amount_decimal: String(price.unit_amount),
   });
 
-export function couponView({ view }: Lens, { id, created, terms, isDeleted }: Kept<'coupon'>) {
+export function couponView({ view }: Lens, { id, created, name, terms, isDeleted }: Kept<'coupon'>) {
   const { percentOff, amountOffCents, duration } = terms;
   return view('coupon', {
+    name: name ?? null,
     id,
     created,
     valid: !isDeleted,
