@@ -10,12 +10,12 @@ function add(total, counts) {
   }
 }
 
-/** Plays histories `from` to `from + runs` of a seed, and stops at the first that fails. */
-export async function explore(options, onProgress = (_played) => {}) {
-  const { model = 'billing', seed, runs, from = 0, steps = MIN_STEPS, workers = 1, mutant } = options;
+/** Plays histories `from` to `from + runs` of a seed, and stops at the first that fails, unless told to keep going. */
+export async function explore(options, onProgress = (_played) => {}, onFailure = (_failure) => {}) {
+  const { model = 'billing', seed, runs, from = 0, steps = MIN_STEPS, workers = 1, mutant, keepGoing } = options;
   const result = { played: 0, counts: {}, failure: null };
   const threads = Array.from({ length: Math.min(workers, runs) }, (_, index) => {
-    const workerData = { model, seed, from: from + index, to: from + runs, stride: workers, steps, mutant };
+    const workerData = { model, seed, from: from + index, to: from + runs, stride: workers, steps, mutant, keepGoing };
     // A history makes much short-lived garbage, which a large nursery collects far less often.
     const resourceLimits = { maxYoungGenerationSizeMb: 96 };
     return new Worker(new URL('worker.ts', import.meta.url), { workerData, execArgv: [], resourceLimits });
@@ -28,7 +28,8 @@ export async function explore(options, onProgress = (_played) => {}) {
         result.played += played;
         add(result.counts, counts);
         result.failure ??= failure;
-        if (failure) void stopAll();
+        if (failure) onFailure(failure);
+        if (failure && !keepGoing) void stopAll();
         else onProgress(result.played);
       });
       thread.on('error', reject).on('exit', resolve);

@@ -18,6 +18,7 @@ const options = new Command('npm run simulate --')
   .option('--from <n>', 'the number of the first history', wholeNumber(0), 0)
   .option('--steps <n>', 'the fewest steps in a history; it has up to 5 more', wholeNumber(1), MIN_STEPS)
   .option('--workers <n>', 'threads; the result does not depend on them', wholeNumber(1), availableParallelism())
+  .option('--keep-going', 'play every history, and show each one that fails')
   .addOption(new Option('--model <name>', 'one model (default: each in turn)').choices(MODELS))
   .addOption(new Option('--mutant <name>', 'break the product on purpose').choices(Object.keys(MUTANTS)))
   .parse()
@@ -41,17 +42,23 @@ async function simulate(model) {
   const startedMs = performance.now();
   const seconds = () => Math.round((performance.now() - startedMs) / 1000);
   let shownMs = startedMs;
-  const { played, counts, failure } = await explore({ ...options, model }, (soFar) => {
+  let failures = 0;
+  function showProgress(soFar) {
     if (performance.now() - shownMs < PROGRESS_EVERY_MS) return;
     shownMs = performance.now();
     process.stderr.write(
       `${figure(soFar)} of ${figure(options.runs)}, ${seconds()} s${process.stderr.isTTY ? '\r' : '\n'}`,
     );
-  });
-  if (failure) console.error(`\n${describeFailure(failure, { ...options, model })}`);
-  else {
+  }
+  function showFailure(failure) {
+    failures++;
+    console.error(`\n${describeFailure(failure, { ...options, model })}`);
+  }
+  const { played, counts, failure } = await explore({ ...options, model }, showProgress, showFailure);
+  if (!failure || options.keepGoing) {
     printCounts(counts);
-    console.log(`\n${model}: no rule broken in ${figure(played)} histories, ${seconds()} s\n`);
+    const verdict = failure ? `a rule broken in ${figure(failures)} of` : 'no rule broken in';
+    console.log(`\n${model}: ${verdict} ${figure(played)} histories, ${seconds()} s\n`);
   }
   return !failure;
 }

@@ -6,7 +6,7 @@ import { shrink } from './shrink.ts';
 
 const REPORT_EVERY = 100;
 
-const { model, seed, from, to, stride, steps, mutant } = workerData;
+const { model, seed, from, to, stride, steps, mutant, keepGoing } = workerData;
 const switchOn = mutant && installMutants([mutant]);
 const { play } = await import(`./${model}/model.ts`);
 switchOn?.(mutant);
@@ -58,11 +58,12 @@ function report(failure = null) {
   [played, counts] = [0, {}];
 }
 
-let failure = null;
-for (let run = from; run < to && !failure; run += stride) {
+for (let run = from; run < to; run += stride) {
   const history = await generateHistory(seed, run, steps);
   const error = await failureOf(history, count);
-  if (error) failure = { run, ...(await explain(history, error)) };
-  if (++played === REPORT_EVERY) report();
+  played++;
+  if (error) report({ run, ...(await explain(history, error)) });
+  else if (played === REPORT_EVERY) report();
+  if (error && !keepGoing) break;
 }
-report(failure);
+report();
