@@ -55,3 +55,21 @@ it('a lifted block leaves the report, even if the sync after the lift fails', as
   await liveDays(world, 1);
   expect(await world.store.get(billingReports, user.uid)).toBeNull();
 });
+
+it.each([
+  ['in the grace', 13],
+  ['on hold', 20],
+])('cancelling again ends a restarted cycle that is not paid for, %s', async (_, days) => {
+  const { world, user } = await givenSubscriber();
+  const subscriptionId = (await planOf(user)).stripeSubscriptionId;
+  await user.call('cancelUserSubscription', { subscriptionId });
+  world.sandbox.pauseCollection(subscriptionId, true);
+  await liveDays(world, 20);
+  world.sandbox.restartCycle(subscriptionId);
+  await liveDays(world, days);
+
+  const { message } = await user.call('cancelUserSubscription', { subscriptionId });
+  expect(message).toContain('Pro has ended');
+  expect(world.sandbox.customer(subscriptionId).subscriptions).toMatchObject([{ status: 'canceled' }]);
+  expect(await planOf(user)).toMatchObject({ planId: 'free', onHold: null });
+});

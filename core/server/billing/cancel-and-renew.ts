@@ -4,7 +4,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { User } from '../caller.ts';
 import { countCall } from '../rate-limit.ts';
-import { syncIfPossible } from './sync-billing.ts';
+import { syncBillingFully, syncIfPossible } from './sync-billing.ts';
 
 /** `after` is `null` if the provider accepted the change but could not be read afterwards. */
 type Answer = (before: Account, after: Account | null) => string;
@@ -12,6 +12,21 @@ type Answer = (before: Account, after: Account | null) => string;
 /** Pro may have lapsed here while the provider has the subscription on hold, or its news is late. */
 const owns = ({ subscription, onHold, lapsedPro }: Account, id: string) =>
   id === (subscription?.id ?? onHold?.subscriptionId ?? lapsedPro?.subscriptionId);
+
+/**
+ * A sync ends an unpaid period that the cancellation was asked for in. The provider does not date a repeated one, so
+ * after the operator has restarted the cycle of a cancelled subscription, it is ended here.
+ */
+async function endIfStillUnpaid(ports: ServerPorts, account: Account, id: string): Promise<Account | null> {
+  const { uid, subscription, onHold } = account;
+  const inGrace = subscription?.id === id && subscription.paidThrough <= ports.clock.billingNow();
+  if (!inGrace && onHold?.subscriptionId !== id) return account;
+  const { state } = await syncBillingFully(ports)(uid);
+  const { paidThrough, cancelAt } = state.subscriptions.find((each) => each.id === id) ?? {};
+  const now = state.asOf ?? ports.clock.billingNow();
+  if (cancelAt && paidThrough && paidThrough <= now) await ports.payments.endIfUnpaid(id, paidThrough);
+  return syncIfPossible(ports, uid);
+}
 
 const changeOwnSubscription =
   (change: 'cancelAtPeriodEnd' | 'renew', answer: Answer) =>
@@ -29,6 +44,7 @@ const changeOwnSubscription =
       // A refusal usually means that our copy is out of date, so it is followed by a sync too.
       after = await syncIfPossible(ports, uid);
     }
+    if (after && change === 'cancelAtPeriodEnd') after = await endIfStillUnpaid(ports, after, subscriptionId);
     return { success: true, message: answer(before, after) };
   };
 

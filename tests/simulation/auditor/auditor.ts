@@ -126,7 +126,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
     const before = subscriptionIn(writer, id);
     return () => {
       const after = subscriptionIn(writer, id);
-      if (before.endedAt === null && after.endedAt !== null) judgeEnding({ writer, call, count }, before);
+      if (before.endedAt === null && after.endedAt !== null) judgeEnding({ writer, call, time: now(), count }, before);
       const invoice = after.invoices[before.invoices.length];
       if (method !== 'switchToAnnual' || !invoice) return;
       judgeUpgrade(invoice, call.quote);

@@ -1,10 +1,12 @@
 import { demand } from '../violation.ts';
 
 /** Judges a call that has just ended a subscription at the provider, which cannot be undone. */
-export function judgeEnding({ writer, call, count }, subscription) {
+export function judgeEnding({ writer, call, time, count }, subscription) {
   if (writer.deletion) return;
   const seen = call.endings.get(subscription.id);
-  const reason = writer.refunded.get(subscription.id) ?? seen?.reason;
+  const askedFor =
+    call.command === 'cancel' && call.subscriptionId === subscription.id && time >= subscription.paidUntil;
+  const reason = writer.refunded.get(subscription.id) ?? seen?.reason ?? (askedFor && 'a repeated cancellation');
   demand(reason, 'A subscription is ended only for a reason that the provider confirms', subscription);
   count(`ended for ${reason}`);
   if (reason !== 'a failed payment') return;
