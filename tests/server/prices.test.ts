@@ -77,6 +77,23 @@ describe('a change of price', () => {
     expect(charged(world)).toEqual([1000, 11_000]);
   });
 
+  it('records the consent to the new price, when a switch is called off and made again across the deploy', async () => {
+    const world = createWorld();
+    const user = world.newUser();
+    world.sandbox.payCheckout((await user.call('createProPurchaseSession', { pricingId: 'pro-annual' })).clientSecret);
+    await world.deliverWebhooks();
+    async function switchTo(pricingId) {
+      const { subscriptionId, quotedAt } = await user.call('previewPlanSwitch', { pricingId });
+      await user.call('switchPlan', { pricingId, subscriptionId, quotedAt: quotedAt.toISOString() });
+    }
+    await switchTo('pro-monthly');
+    await switchTo('pro-annual');
+    deploy(1200);
+    await switchTo('pro-monthly');
+    const agreed = await world.store.matching(consents, 'uid', user.uid);
+    expect(agreed.map(({ data }) => data.wording)).toContainEqual(expect.stringContaining('$12.00 every month'));
+  });
+
   it('charges a form that was open during the deploy what it says', async () => {
     const world = createWorld();
     const user = world.newUser();

@@ -130,7 +130,8 @@ export const switchPlan =
 
     const { consentWording: wording } = await agreedQuote(ports, uid, subscription, input);
     const consent = { uid, customerId, subscriptionId, pricingId, wording, acceptedAt: ports.clock.billingNow() };
-    const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}`;
+    // A repeat is the same consent. Other words are another one, even for a quote of the same moment.
+    const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}-${ports.ids.digest(wording).slice(0, 8)}`;
     await createIfAbsent(ports.store, consents, [{ id, data: consent }]);
 
     const offer = offerTo(ports, subscription, pricingId);
