@@ -15,8 +15,8 @@ const MAX_EVENTS = 1500;
 export async function listChanges(stripe: Stripe, cursor: string | null): Promise<BillingChanges> {
   const since = cursor && /^\d+$/.test(cursor) ? Number(cursor) : null;
   // Stripe filters by at most 20 types, and we follow more.
-  const list = stripe.events.list(since === null ? { limit: 1 } : { created: { gte: since }, ...PAGE });
-  const events = since === null ? [] : await list.autoPagingToArray({ limit: MAX_EVENTS });
+  const list = stripe.events.list({ created: { gte: since ?? 0 }, ...PAGE });
+  const events = await list.autoPagingToArray({ limit: MAX_EVENTS });
   const now = toSeconds(timeOf(await list));
 
   const latest = new Map<string, Date>();

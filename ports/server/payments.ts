@@ -166,7 +166,10 @@ export interface PaymentsPort {
   /** The card that the next renewal will be charged to, or else the customer's own. */
   findCard?(customerId: string): Promise<Card | null>;
 
-  /** Whose billing has changed since the cursor, whether or not a webhook said so. A change may be reported twice. */
+  /**
+   * Whose billing has changed since the cursor, whether or not a webhook said so. A change may be reported twice.
+   * With no cursor, it goes back as far as the provider remembers.
+   */
   listChanges?(cursor: string | null): Promise<BillingChanges>;
   /** `null` if it is unknown or deleted. */
   findCustomer?(customerId: string): Promise<ProviderCustomer | null>;

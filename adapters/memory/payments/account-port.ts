@@ -37,7 +37,7 @@ export function accountPort(records: CustomerRecords) {
   return {
     /** A cursor is a position in the event log, and the time at which it was read. */
     async listChanges(cursor) {
-      const [, position = Infinity, readAt = -Infinity] = /^(\d+):(\d+)$/.exec(cursor ?? '')?.map(Number) ?? [];
+      const [, position = 0, readAt = -Infinity] = /^(\d+):(\d+)$/.exec(cursor ?? '')?.map(Number) ?? [];
       const now = records.now();
       const { events, next } = records.readEvents(position);
       const latest = new Map(events.map(({ customerId, createdAt }) => [customerId, createdAt]));

@@ -65,8 +65,10 @@ export function accountContract(open) {
   });
 
   test('the feed is incomplete with no cursor, or one older than 30 days', async () => {
-    const { payments, now, moveTo } = await givenSubscribed(open);
-    const { cursor, complete } = await payments.listChanges(null);
+    const { payments, customerId, now, moveTo } = await givenSubscribed(open);
+    const { cursor, complete, customers } = await payments.listChanges(null);
+    // Only this names a customer that a restore has lost together with the cursor.
+    expect(customers).toMatchObject([{ customerId }]);
     expect(complete).toBe(false);
     await moveTo(addDays(now(), 31));
     const late = await payments.listChanges(cursor);
