@@ -42,3 +42,27 @@ describe('deleting an account that no sync has seen pay twice', () => {
     expect(refundable(world)).toEqual([Math.round((1000 * 15) / 31), 1000]);
   });
 });
+
+it('a late charge that is refunded does not count as paying for the time of a second subscription', async () => {
+  const { world, user, customerId, subscriptionId } = await givenSubscriber();
+  world.clock.set('2027-02-15T12:17:00Z');
+  world.sandbox.cancelInPortal(subscriptionId);
+  world.clock.set('2027-02-15T14:00:00Z');
+  const secondId = world.sandbox.createSubscription(customerId);
+  world.clock.set('2027-02-25T00:00:00Z');
+  world.sandbox.endInDashboard(secondId);
+  await user.call('syncUserBilling');
+  expect(refundable(world)).toEqual([1000, 0, 1000]);
+});
+
+it('a subscription in its grace can take over again from a younger one that has ended', async () => {
+  const { world, user, customerId, subscriptionId } = await givenSubscriber();
+  world.sandbox.sendInvoices(subscriptionId);
+  world.clock.set('2027-02-15T14:00:00Z');
+  const secondId = world.sandbox.createSubscription(customerId);
+  world.sandbox.changeQuantity(subscriptionId, 2);
+  await user.call('syncUserBilling');
+  world.sandbox.endInDashboard(secondId);
+  await user.call('syncUserBilling');
+  expect(await planOf(user)).toMatchObject({ stripeSubscriptionId: subscriptionId });
+});

@@ -134,7 +134,7 @@ export const MUTANTS = {
   ),
   'cancelled-period-runs-on': mutant('A cancellation reaches the provider, and ends a period that is not paid for', [
     `${BILLING}/cancel-and-renew.ts`,
-    'syncIfPossible(ports, uid)',
+    'await syncIfPossible(ports, uid)',
     'null',
   ]),
   'late-charge-is-kept': mutant('Nobody pays after cancelling', [
@@ -161,7 +161,7 @@ export const MUTANTS = {
   ]),
   'ended-duplicate-not-refunded': mutant('Nobody pays twice', [
     `${LEDGER}/provider-review.ts`,
-    'refundsForDoubledTime(unsettled, payments, successor)',
+    'refundsForDoubledTime(unsettled, afterRefunds, successor)',
     '[]',
   ]),
   'ended-duplicate-refunded-in-full': mutant('Only what was paid twice is refunded', [

@@ -27,7 +27,7 @@ interface Context {
   payments?: Payment[];
   settledIds?: string[];
   /** Those that an earlier sync decided on. */
-  refunds?: Refund[];
+  refunds?: (Refund & { asked?: boolean })[];
   account?: Account;
 }
 
@@ -93,6 +93,13 @@ export function reviewSubscriptions(
   const duplicateIds = [...knownDuplicateIds, ...idsOf(duplicates)];
   const endIds = idsOf([...those('revoked'), ...surplus]);
   const unsettled = ours.filter((each) => isOrdinary(each) && ![...settledIds, ...duplicateIds].includes(each.id));
+  const lateCharges = those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []);
+  // Money that is about to go back pays for no time that another subscription could be refunded for.
+  const coming = [...lateCharges, ...refunds.filter(({ asked }) => !asked)];
+  const afterRefunds = payments.map((payment) => {
+    const totalCents = coming.find(({ paymentId }) => paymentId === payment.id)?.totalCents ?? 0;
+    return { ...payment, refundedCents: Math.max(payment.refundedCents, totalCents) };
+  });
   const worthRetrying = (each: ProviderSubscription) => {
     const { id, paymentFailed, cancelAt } = copyOf(each);
     return (
@@ -117,8 +124,8 @@ export function reviewSubscriptions(
       ...payments
         .filter(({ subscriptionId }) => subscriptionId !== null && duplicateIds.includes(subscriptionId))
         .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents })),
-      ...those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []),
-      ...refundsForDoubledTime(unsettled, payments, successor),
+      ...lateCharges,
+      ...refundsForDoubledTime(unsettled, afterRefunds, successor),
     ],
     settledIds: [
       ...new Set([...settledIds, ...duplicateIds, ...idsOf(ours.filter(({ status }) => status === 'ended'))]),

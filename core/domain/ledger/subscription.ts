@@ -91,7 +91,9 @@ function start(decision: Decision, granting: Granting): Decision {
   const lapsed = account.lapsedPro?.subscriptionId === subscription.id ? account.lapsedPro.allowance : null;
   const allowance = paidAllowance(decision, lapsed ? { ...lapsed, term: fresh.term } : fresh, granting);
   const isFirstMonth = allowance.month === 0 && sameData(allowance.anchor, subscription.startedAt);
-  const purchase = !lapsed && isFirstMonth && checkoutSessionId !== null;
+  // One that takes over from a younger one may have counted before, and then its purchase is already entered.
+  const isOlder = account.subscription !== null && subscription.startedAt < account.subscription.startedAt;
+  const purchase = !lapsed && !isOlder && isFirstMonth && checkoutSessionId !== null;
   const granted = replaceAllowance(
     decision,
     allowance,
