@@ -15,7 +15,7 @@ import { findLostCustomers } from '../billing/find-customers.ts';
 import { syncAfterChange, syncBilling } from '../billing/sync-billing.ts';
 import { beginDeletion, finishDeletion } from '../privacy/delete-account.ts';
 import { exportEverything } from '../privacy/export-data.ts';
-import { prepareSyncRequest } from '../sweep/request-sync.ts';
+import { prepareSyncRequest } from '../billing/request-sync.ts';
 
 const RECENT_ENTRIES = 15;
 

@@ -6,7 +6,7 @@ import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { completePayments } from '../billing/complete-payments.ts';
 import { findOwner } from '../billing/find-customers.ts';
 import { inBatches } from '../work-through-due.ts';
-import { requestSyncs } from './request-sync.ts';
+import { requestSyncs } from '../billing/request-sync.ts';
 import { continueWalk, newWalk } from './walk.ts';
 
 const CURSOR = 'changes';

@@ -10,7 +10,7 @@ import { findAccount, requireAccount, saveDecision } from '../accounts/account-s
 import { nextCheckpoint, nextDue, nextSync } from '../accounts/bookkeeping.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
 import { workThroughDue, type Tally } from '../work-through-due.ts';
-import { prepareSyncRequest } from './request-sync.ts';
+import { prepareSyncRequest } from '../billing/request-sync.ts';
 
 export const RETRY_MS = 15 * MINUTE_MS;
 
