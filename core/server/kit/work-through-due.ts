@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { untyped, type Identified } from '#ports/collections.ts';
+import { untyped, type Collection, type Fields, type Identified } from '#ports/collections.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { StorePort } from '#ports/server/store.ts';
@@ -67,6 +67,22 @@ export const postpone = ({ store, clock }: ServerPorts, { path }: { path: string
   store.transact(async (transaction) => {
     const record = await transaction.get(untyped(path), id);
     if (record) transaction.set(untyped(path), id, { ...record, dueAt: addMs(clock.billingNow(), RETRY_MS) });
+  });
+
+/** Takes up stored work that a call has left unfinished. What fails again waits for a later sweep. */
+export const finishDue = <T extends Fields>(
+  ports: ServerPorts,
+  collection: Collection<T>,
+  finish: (id: string, record: T) => Promise<unknown>,
+): Promise<Tally> =>
+  workThroughDue(ports, { collection, until: ports.clock.billingNow(), budgetMs: MINUTE_MS }, async (id) => {
+    try {
+      const record = await ports.store.get(collection, id);
+      if (record) await finish(id, record);
+    } catch (error) {
+      await postpone(ports, collection, id);
+      throw error;
+    }
   });
 
 /** Works on a list at the same pace. A failure is thrown only when every item has had its turn. */

@@ -5,8 +5,8 @@ import { addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { sameData } from '../../domain/same-data.ts';
 import { withNextVersion } from '../accounts/bookkeeping.ts';
 import { prepareSyncRequest } from '../accounts/account-store.ts';
-import { postpone, workThroughDue } from '../kit/work-through-due.ts';
-import type { Job, Tally } from '../kit/jobs.ts';
+import { finishDue } from '../kit/work-through-due.ts';
+import type { Job } from '../kit/jobs.ts';
 
 // An operator's refund, or a withdrawal's, is stored before the provider is asked, so that the sweep can finish one that was cut short.
 
@@ -67,18 +67,8 @@ export async function carryOut(ports: ServerPorts, paymentId: string, order: Ref
   return outcome;
 }
 
-const finishRefunds = (ports: ServerPorts): Promise<Tally> =>
-  workThroughDue(
-    ports,
-    { collection: refundOrders, until: ports.clock.billingNow(), budgetMs: MINUTE_MS },
-    async (paymentId) => {
-      const order = await ports.store.get(refundOrders, paymentId);
-      if (!order) return;
-      await carryOut(ports, paymentId, order, { attended: false }).catch(async (error: unknown) => {
-        await postpone(ports, refundOrders, paymentId);
-        throw error;
-      });
-    },
-  );
-
-export const refundsJob: Job = { name: 'finish refunds', run: finishRefunds };
+export const refundsJob: Job = {
+  name: 'finish refunds',
+  run: (ports) =>
+    finishDue(ports, refundOrders, (paymentId, order) => carryOut(ports, paymentId, order, { attended: false })),
+};

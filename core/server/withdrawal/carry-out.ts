@@ -2,7 +2,6 @@ import { statements, troubles } from '#ports/collections.ts';
 import type { RefundLine, Statement } from '#ports/records/statement.ts';
 import type { RefundOutcome } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { MINUTE_MS } from '../../domain/calendar.ts';
 import { formatMoney } from '../../domain/format.ts';
 import {
   balanceOwed,
@@ -20,7 +19,7 @@ import { fetchProviderState } from '../billing/provider-state.ts';
 import { syncBilling, syncIfPossible } from '../billing/sync-billing.ts';
 import type { Job } from '../kit/jobs.ts';
 import { troubleOf } from '../kit/troubles.ts';
-import { postpone, workThroughDue } from '../kit/work-through-due.ts';
+import { finishDue } from '../kit/work-through-due.ts';
 import { penFor } from '../mail/letter.ts';
 import { queueMail } from '../mail/queue-mail.ts';
 import { carryOut, placeOrder } from '../refunds/refund-orders.ts';
@@ -165,18 +164,12 @@ export const statementsJob: Job = {
   run(ports) {
     // One writer's statements take turns, since side by side each would make the other's sync start over.
     const lastTurns = new Map<string, Promise<unknown>>();
-    const queue = { collection: statements, until: ports.clock.billingNow(), budgetMs: MINUTE_MS };
-    return workThroughDue(ports, queue, async (id) => {
-      const statement = await ports.store.get(statements, id);
-      if (!statement) return;
+    return finishDue(ports, statements, (id, statement) => {
       const turn = Promise.allSettled([lastTurns.get(statement.uid)]).then(() =>
         carryOutStatement(ports, id, statement),
       );
       lastTurns.set(statement.uid, turn);
-      await turn.catch(async (error: unknown) => {
-        await postpone(ports, statements, id);
-        throw error;
-      });
+      return turn;
     });
   },
 };
