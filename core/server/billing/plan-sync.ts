@@ -25,7 +25,7 @@ export interface SyncPlan {
 }
 
 /** A payment's refund is asked for once. If that is refused, or fails later, the operator is told. */
-function withNewRefunds(known: Bookkeeping['refunds'], owed: Refund[]): Bookkeeping['refunds'] {
+export function withNewRefunds(known: Bookkeeping['refunds'], owed: Refund[]): Bookkeeping['refunds'] {
   const added = owed.filter(({ paymentId }) => !known.some((refund) => refund.paymentId === paymentId));
   return [...known, ...added.map((refund) => ({ ...refund, asked: false }))];
 }

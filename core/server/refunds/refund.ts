@@ -7,10 +7,10 @@ import { isChargedBack } from '../../domain/ledger/disputes.ts';
 import { lotOfPack } from '../../domain/ledger/packs.ts';
 import { requireAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
-import { planSync } from '../billing/plan-sync.ts';
+import { planSync, reviewOf, withNewRefunds } from '../billing/plan-sync.ts';
 import { fetchProviderState, type ProviderState } from '../billing/provider-state.ts';
 import { readAddOns } from '../billing/read-add-ons.ts';
-import { syncBilling, syncIfPossible } from '../billing/sync-billing.ts';
+import { syncIfPossible } from '../billing/sync-billing.ts';
 import { carryOut, placeOrder } from './refund-orders.ts';
 import { openWriter } from '../accounts/writer.ts';
 
@@ -31,19 +31,21 @@ function requireRefundable({ payments }: ProviderState, paymentId: string): Paym
 async function readUnlessRefundIsOwed(ports: ServerPorts, uid: string) {
   const [stored, known] = await Promise.all([requireAccount(ports.store, uid), readBookkeeping(ports.store, uid)]);
   const state = await fetchProviderState(ports.payments, uid, known.customerIds);
-  const { entries } = await readAddOns(ports.store, uid);
-  const { decision, record } = planSync(stored, known, state, entries, ports.clock.billingNow());
-  if (record.duplicateIds.length > 0 || record.refunds.some(({ asked }) => !asked)) {
+  const { duplicateIds, refunds } = reviewOf(stored, known, state, ports.clock.billingNow());
+  if (duplicateIds.length > 0 || withNewRefunds(known.refunds, refunds).some(({ asked }) => !asked)) {
     throw refusal(
       'This writer paid twice for Pro, and billing is about to refund that by itself. Resync, then look at the payments again.',
     );
   }
-  return { state, addOnCredits: decision.account.bonusCredits, lots: lotsOf([...entries, ...decision.entries]) };
+  return { stored, known, state };
 }
 
 /** What refunding all that is left of a payment would do. It writes nothing. */
 export const previewRefund = (ports: ServerPorts) => async (uid: string, paymentId: string) => {
-  const { state, addOnCredits, lots } = await readUnlessRefundIsOwed(ports, uid);
+  const { stored, known, state } = await readUnlessRefundIsOwed(ports, uid);
+  const { entries } = await readAddOns(ports.store, uid);
+  const { decision } = planSync(stored, known, state, entries, ports.clock.billingNow());
+  const [addOnCredits, lots] = [decision.account.bonusCredits, lotsOf([...entries, ...decision.entries])];
   const { amountCents, refundedCents, currency, paidAt, ...payment } = requireRefundable(state, paymentId);
   const pack = state.packs.find(({ sessionId }) => sessionId === payment.packSessionId);
   const lot = pack && lotOfPack(lots, pack);
@@ -89,8 +91,7 @@ export const refundPayment =
   (ports: ServerPorts) =>
   async (uid: string, { paymentId, upToCents, endPro = false }: RefundWish) => {
     await openWriter(ports, uid);
-    await readUnlessRefundIsOwed(ports, uid);
-    const { state } = await syncBilling(ports, uid);
+    const { state } = await readUnlessRefundIsOwed(ports, uid);
     const payment = requireRefundable(state, paymentId);
     const { amountCents, refundedCents, currency, subscriptionId, refunds } = payment;
     if (endPro && !subscriptionId) throw refusal('This payment is not for Pro, so refunding it cannot end Pro.');
