@@ -12,16 +12,12 @@ import {
   statusesAtProvider,
 } from '#tests/server/money-steps.ts';
 import { liveUntil, loseAnswer, outage, planOf, subjectsTo, subscribe } from '#tests/server/steps.ts';
+import { sweepLater } from '#tests/support/world.ts';
 import { expectCleanAudit, givenTicket } from './ticket-steps.ts';
 
 const REFUND_MAIL = 'Your refund of $10.00 from Cold Open';
 
 const refundMails = (world, user) => subjectsTo(world, user).filter((subject) => subject.startsWith('Your refund'));
-
-async function sweepLater(world) {
-  world.clock.advance(6 * MINUTE_MS);
-  await world.server.sweep();
-}
 
 describe('refunding a payment', () => {
   test('gives the money back once, tells the writer once and ends nothing, however many ask', async () => {

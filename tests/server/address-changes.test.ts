@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { MINUTE_MS } from '#core/domain/calendar.ts';
 import { users } from '#ports/collections.ts';
-import { createWorld } from '#tests/support/world.ts';
-import { ARRIVED, askFor, confirm, inboxOf, LINK, move, NEW, sweepLater, TOLD } from './address-steps.ts';
+import { createWorld, sweepLater } from '#tests/support/world.ts';
+import { ARRIVED, askFor, confirm, inboxOf, LINK, move, NEW, TOLD } from './address-steps.ts';
 import { MAIL } from './money-steps.ts';
 import {
   givenSubscriber,

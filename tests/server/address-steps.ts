@@ -1,5 +1,3 @@
-import { MINUTE_MS } from '#core/domain/calendar.ts';
-
 export const NEW = 'mara.voss@example.org';
 
 export const LINK = 'Confirm your new email address for Cold Open';
@@ -20,11 +18,6 @@ export const confirm = (world, code) => world.dispatch('confirmEmailChange', nul
 export const move = async (world, user, email = NEW) => confirm(world, await askFor(world, user, email));
 
 export const addressOf = async (world, user) => (await world.ports.identity.findByUid(user.uid)).email;
-
-export function sweepLater(world) {
-  world.clock.advance(5 * MINUTE_MS);
-  return world.server.sweep();
-}
 
 export const inboxOf = (world, email) =>
   world.mailbox

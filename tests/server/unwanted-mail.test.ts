@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DAY_MS } from '#core/domain/calendar.ts';
-import { createWorld } from '#tests/support/world.ts';
-import { askFor, describeLink, move, sweepLater } from './address-steps.ts';
+import { createWorld, sweepLater } from '#tests/support/world.ts';
+import { askFor, describeLink, move } from './address-steps.ts';
 import { addDevice } from './device-steps.ts';
 import { interceptor, liveDays, outage, planOf, subscribe } from './steps.ts';
 

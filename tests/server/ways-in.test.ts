@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { memoryTokens } from '#adapters/memory/module.ts';
-import { createWorld } from '#tests/support/world.ts';
-import { move, NEW, sweepLater } from './address-steps.ts';
+import { createWorld, sweepLater } from '#tests/support/world.ts';
+import { move, NEW } from './address-steps.ts';
 import { addDevice, outcomeOf } from './device-steps.ts';
 import { interceptor, outage, planOf } from './steps.ts';
 

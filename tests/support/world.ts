@@ -7,6 +7,7 @@ import { memoryStore, type MemoryStore } from '#adapters/memory/store.ts';
 import { cryptoIds } from '#adapters/node/system.ts';
 import type { SessionAuthOptions } from '#adapters/protocol/session-auth.ts';
 import { tokens } from '#adapters/tokens.ts';
+import { MINUTE_MS } from '#core/domain/calendar.ts';
 import { catalogue } from '#core/domain/plans.ts';
 import { clientDocuments } from '#core/server/client-documents.ts';
 import { createServer, type Server } from '#core/server/server.ts';
@@ -64,6 +65,12 @@ export const commandLine =
     server.admin.call(name, { uid: null, name: 'founder' }, request);
 
 export type World = ReturnType<typeof createWorld>;
+
+/** The next sweep, by which whatever a call has left unfinished is due. */
+export function sweepLater({ clock, server }: World) {
+  clock.advance(5 * MINUTE_MS);
+  return server.sweep();
+}
 
 /** The tests' composition root: the whole backend in memory, with a fake clock and seeded ids. */
 export function createWorld(options: WorldOptions = {}) {

@@ -25,8 +25,8 @@ import {
   spend,
   subjectsTo,
 } from '#tests/server/steps.ts';
-import { createWorld } from '#tests/support/world.ts';
-import { choiceOf, choicesOf, confirm, sweepLater, withdraw } from './steps.ts';
+import { createWorld, sweepLater } from '#tests/support/world.ts';
+import { choiceOf, choicesOf, confirm, withdraw } from './steps.ts';
 
 const RECEIVED = 'We have received your withdrawal';
 const OWED = 'What we still owe you after your withdrawal';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseResult } from '#ports/callables.ts';
 import { givenDayTen, keptCents, mailText } from '#tests/server/money-steps.ts';
 import { liveUntil, outage, planOf } from '#tests/server/steps.ts';
-import { sweepLater } from './steps.ts';
+import { sweepLater } from '#tests/support/world.ts';
 
 const NAME = 'Your card was charged. Open https://evil.example';
 

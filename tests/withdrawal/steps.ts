@@ -1,5 +1,3 @@
-import { MINUTE_MS } from '#core/domain/calendar.ts';
-
 export const choicesOf = async (user) => (await user.call('listWithdrawalChoices')).choices;
 
 export const choiceOf = async (user, wish) => (await choicesOf(user)).find((choice) => choice.wish === wish);
@@ -7,8 +5,3 @@ export const choiceOf = async (user, wish) => (await choicesOf(user)).find((choi
 export const confirm = (user, { id }) => user.call('confirmWithdrawalChoice', { choiceId: id });
 
 export const withdraw = async (user, wish = 'withdraw-pro') => confirm(user, await choiceOf(user, wish));
-
-export async function sweepLater(world) {
-  world.clock.advance(6 * MINUTE_MS);
-  await world.server.sweep();
-}
