@@ -12,7 +12,7 @@ export const Bookkeeping = v.object({
   customerIds: v.array(v.string()),
   /** Second subscriptions that are owed a refund and a cancellation. */
   duplicateIds: v.array(v.string()),
-  /** Subscriptions that have been checked for time paid twice, which is done once, when they end. */
+  /** Ended subscriptions that have given back the time that was paid twice, and so pay for no other's. */
   settledIds: v.optional(v.array(v.string()), () => []),
   /** What each payment's refunds should come to, and whether the provider has been asked. */
   refunds: v.optional(v.array(v.object({ paymentId: v.string(), totalCents: Count, asked: v.boolean() })), () => []),

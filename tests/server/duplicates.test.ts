@@ -101,6 +101,24 @@ describe('two paid subscriptions of which one ends before any sync', () => {
     expect(keptCents(world)).toEqual([1000, 323]);
   });
 
+  it.each([
+    ['runs on', () => {}],
+    ['ends unseen too', (sandbox, id) => sandbox.endInDashboard(id)],
+  ])('refund more once the other’s failed renewal is paid, if it %s', async (_, then) => {
+    const { world, user, customerId, subscriptionId, secondId } = await givenSecond(20 * DAY_MS);
+    world.sandbox.failNextRenewal(customerId);
+    world.clock.set('2027-02-19T12:00:00Z');
+    world.sandbox.endInDashboard(secondId);
+    await user.call('syncUserBilling');
+    expect(keptCents(world)[1]).toBeGreaterThan(100);
+    world.sandbox.updateCard(customerId);
+    await world.ports.payments.payWithChosenCard(subscriptionId);
+    then(world.sandbox, subscriptionId);
+    await hear(world);
+    expect(keptCents(world)).toEqual([1000, 0, 1000]);
+    expect(await reported(world, user)).toEqual([]);
+  });
+
   it('are settled by a deletion of the account too', async () => {
     const { world, user, secondId } = await givenSecond(MINUTE_MS);
     world.sandbox.endInDashboard(secondId);

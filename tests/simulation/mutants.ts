@@ -216,7 +216,7 @@ export const MUTANTS = {
   ]),
   'ended-duplicate-not-refunded': mutant('Nobody pays twice', [
     `${LEDGER}/provider-review.ts`,
-    'refundsForDoubledTime(unsettled, afterRefunds, successor)',
+    'refundsForDoubledTime(ordinary, settledIds, afterRefunds, successor)',
     '[]',
   ]),
   'ended-duplicate-refunded-in-full': mutant('Only what was paid twice is refunded', [

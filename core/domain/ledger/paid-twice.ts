@@ -9,6 +9,9 @@ export interface Refund {
   totalCents: number;
 }
 
+export const includesRefund = (whole: Refund, part: Refund): boolean =>
+  whole.paymentId === part.paymentId && whole.totalCents >= part.totalCents;
+
 type Span = Pick<PaidPeriod, 'start' | 'end'>;
 
 const lengthOf = ({ start, end }: Span): number => Math.max(0, end.getTime() - start.getTime());
@@ -73,19 +76,36 @@ function doubledShare(
   });
 }
 
-/** Of two that were paid for the same time, the ended one gives that time back, or the younger if both have ended. */
-export const refundsForDoubledTime = (
+/** Whether `other` was paid after the end of `ended` for time before it, as a renewal is that had failed. */
+const wasPaidAfterEndOf = ({ endedAt }: ProviderSubscription, other: ProviderSubscription, payments: Payment[]) =>
+  other.paidPeriods.some(
+    ({ start, paymentId }) =>
+      endedAt && start < endedAt && payments.some(({ id, paidAt }) => id === paymentId && paidAt >= endedAt),
+  );
+
+/**
+ * Of two that were paid for the same time, the ended one gives that time back, or the younger if both have ended.
+ * A settled one may have given its time back, so it covers no other. It gives more if a late payment doubles more.
+ */
+export function refundsForDoubledTime(
   oldestFirst: ProviderSubscription[],
+  settledIds: string[],
   payments: Payment[],
   successor?: Successor,
-) =>
-  oldestFirst.flatMap((each, index) => {
+): Refund[] {
+  const unsettled = oldestFirst.filter(({ id }) => !settledIds.includes(id));
+  return oldestFirst.flatMap((each) => {
     if (each.status !== 'ended') return [];
-    const others = oldestFirst.filter(
-      (other, at) => paidTwice(each, other) && (other.status !== 'ended' || at < index),
-    );
+    const doubling = unsettled.filter((other) => paidTwice(each, other));
+    if (settledIds.includes(each.id)) {
+      const isDoubledAnew = doubling.some((other) => wasPaidAfterEndOf(each, other, payments));
+      return isDoubledAnew ? doubledShare(each, doubling, successor, payments) : [];
+    }
+    const isOlder = (other: ProviderSubscription) => unsettled.indexOf(other) < unsettled.indexOf(each);
+    const others = doubling.filter((other) => other.status !== 'ended' || isOlder(other));
     return doubledShare(each, others, successor, payments);
   });
+}
 
 /** Each charged period as far as its subscription ran, with the time that its refunds and a cent of rounding stand for. */
 const chargedTime = ({ id, paidPeriods, endedAt }: ProviderSubscription, payments: Payment[]) =>

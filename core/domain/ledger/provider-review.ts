@@ -19,7 +19,7 @@ export interface Review {
   /** Their failed renewal has not been tried on the card that was chosen last. */
   retryIds: string[];
   refunds: Refund[];
-  /** Those that need no further look for time paid twice. */
+  /** Those whose end has been seen, and whose time that was paid twice by then has been given back. */
   settledIds: string[];
 }
 
@@ -91,7 +91,8 @@ export function reviewSubscriptions(
   const [held] = kept ? [] : those('on-hold');
   const duplicateIds = [...knownDuplicateIds, ...idsOf(duplicates)];
   const endIds = idsOf([...those('revoked'), ...surplus]);
-  const unsettled = ours.filter((each) => isOrdinary(each) && ![...settledIds, ...duplicateIds].includes(each.id));
+  const ordinary = ours.filter((each) => isOrdinary(each) && !duplicateIds.includes(each.id));
+  const unsettled = ordinary.filter(({ id }) => !settledIds.includes(id));
   const lateCharges = those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []);
   // Money that is about to go back pays for no time that another subscription could be refunded for.
   const coming = [...lateCharges, ...refunds.filter(({ asked }) => !asked)];
@@ -124,7 +125,7 @@ export function reviewSubscriptions(
         .filter(({ subscriptionId }) => subscriptionId !== null && duplicateIds.includes(subscriptionId))
         .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents })),
       ...lateCharges,
-      ...refundsForDoubledTime(unsettled, afterRefunds, successor),
+      ...refundsForDoubledTime(ordinary, settledIds, afterRefunds, successor),
     ],
     settledIds: [
       ...new Set([...settledIds, ...duplicateIds, ...idsOf(ours.filter(({ status }) => status === 'ended'))]),

@@ -1,6 +1,7 @@
 import { bookkeeping } from '#ports/collections.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
+import { includesRefund } from '../../domain/ledger/paid-twice.ts';
 import { withNextVersion } from '../accounts/bookkeeping.ts';
 import type { SyncPlan } from './plan-sync.ts';
 
@@ -31,7 +32,9 @@ export async function correctProvider(ports: ServerPorts, uid: string, { review,
     const outcome = await payments.refundUpTo(paymentId, totalCents);
     log.info('Asked for a refund', { uid, paymentId, totalCents, outcome });
     await recordDone(ports, uid, ({ refunds }) => ({
-      refunds: refunds.map((refund) => (refund.paymentId === paymentId ? { ...refund, asked: true } : refund)),
+      refunds: refunds.map((refund) =>
+        includesRefund({ paymentId, totalCents }, refund) ? { ...refund, asked: true } : refund,
+      ),
     }));
   }
 }

@@ -6,7 +6,7 @@ import { decide } from '../../domain/ledger/decide.ts';
 import type { Decision } from '../../domain/ledger/decision.ts';
 import { followDisputes, isBlocked } from '../../domain/ledger/disputes.ts';
 import { billingNotesOf } from '../../domain/ledger/offers.ts';
-import { ranSideBySide, type Refund } from '../../domain/ledger/paid-twice.ts';
+import { includesRefund, ranSideBySide, type Refund } from '../../domain/ledger/paid-twice.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
 import { doubledPayments, reportItems, type Finding } from '../../domain/ledger/report.ts';
 import { moneyNews, REMEMBERED_DAYS, type MoneyFact } from './money-news.ts';
@@ -24,10 +24,11 @@ export interface SyncPlan {
   correcting: boolean;
 }
 
-/** A payment's refund is asked for once. If that is refused, or fails later, the operator is told. */
+/** A refund is asked for once, unless more becomes owed. If that is refused, or fails later, the operator is told. */
 export function withNewRefunds(known: Bookkeeping['refunds'], owed: Refund[]): Bookkeeping['refunds'] {
-  const added = owed.filter(({ paymentId }) => !known.some((refund) => refund.paymentId === paymentId));
-  return [...known, ...added.map((refund) => ({ ...refund, asked: false }))];
+  const added = owed.filter((refund) => !known.some((each) => includesRefund(each, refund)));
+  const standing = known.filter((refund) => !added.some((each) => includesRefund(each, refund)));
+  return [...standing, ...added.map((refund) => ({ ...refund, asked: false }))];
 }
 
 /** Forgets what can never matter again, so that the record does not grow with every purchase. */
