@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { MINUTE_MS } from '#core/domain/calendar.ts';
+import { walks } from '#ports/collections.ts';
 
 const NOBODY = { idToken: null };
 
@@ -91,6 +92,17 @@ export function format2({ backend, recorded, call, signIn, overviewOf, operate, 
 
   test('the suspended writer cannot sign in', async () => {
     await expect(signIn(recorded.suspended)).rejects.toThrow(/disabled|suspended/i);
+  });
+
+  test('the console finds a writer by a name that only the sign-in service held', async () => {
+    const found = async (query) => (await operate('findWriters', { query })).items.map(({ uid }) => uid);
+    // No writer of the fixture has a name, so one is given to the sign-in service alone, and the migration runs again.
+    const { refreshToken } = await signIn(accounts.annual);
+    await backend.signIn('setDisplayName', { refreshToken, name: 'Zoë O’Neil' });
+    expect(await found('zoe')).toEqual([]);
+    await backend.ports.store.transact(async (transaction) => transaction.remove(walks, 'search-terms'));
+    await backend.runChores();
+    expect([await found('zoe'), await found('O’Neil')]).toEqual([[accounts.annual.uid], [accounts.annual.uid]]);
   });
 
   test('the link that was mailed changes the address', async () => {
