@@ -1,8 +1,11 @@
 import { globSync } from 'node:fs';
 import type { Container } from 'inversify';
 import { terminalLog } from '#adapters/node/log.ts';
+import { systemClock } from '#adapters/node/system.ts';
+import { tokens } from '#adapters/tokens.ts';
 import { readSettings } from '#functions/settings-file.ts';
 import type { ProjectName } from '#core/domain/hosts.ts';
+import { trustedClock } from '#core/server/kit/trusted-clock.ts';
 import { AppError } from '#ports/errors.ts';
 import { readDataDir } from '../local/environment.ts';
 
@@ -46,7 +49,15 @@ async function openProject(name: ProjectName, { usesStripe }: Needs): Promise<Op
   const { projectId } = settings[name];
   const { productionContainer } = await import('../cloud/container.ts');
   const options = { log: terminalLog, stripeApiUrl: process.env.STRIPE_API_URL };
-  const container = productionContainer(settings, projectId, options);
+  const open = (clock = systemClock) => productionContainer(settings, projectId, { ...options, clock });
+  // This computer's clock may be wrong, and it dates what a command stores. Many commands work while Stripe is down.
+  const stripesTime =
+    usesStripe &&
+    (await open()
+      .get(tokens.payments)
+      .fetchTime()
+      .catch(() => null));
+  const container = open(stripesTime ? trustedClock(systemClock, stripesTime) : systemClock);
   return { container, where: `the project ${projectId}`, dataDir: null, close: () => {} };
 }
 

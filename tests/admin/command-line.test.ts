@@ -205,7 +205,8 @@ describe('cold-open admin', { timeout: 60_000 }, () => {
       SETTINGS_FILE,
       STRIPE_SECRET_KEY: 'sk_test_1',
       FIRESTORE_EMULATOR_HOST: '',
-      // The command's first call is a look-up of the user, which must stay on loopback should the refusal break.
+      // The command's first calls ask for the time and the user, and must stay on loopback should the refusal break.
+      STRIPE_API_URL: `http://127.0.0.1:${await freePort()}`,
       FIREBASE_AUTH_EMULATOR_HOST: `127.0.0.1:${await freePort()}`,
       METADATA_SERVER_DETECTION: 'none',
     };

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-import { createWorld } from '#tests/support/world.ts';
+import { createServer } from '#core/server/server.ts';
+import { bookkeeping, mailQueue } from '#ports/collections.ts';
+import { commandLine, createWorld } from '#tests/support/world.ts';
 import { backUp, givenSubscriber, interceptor, openCheckout, outage, planOf, storedPlan, subscribe } from './steps.ts';
 
 async function sweepAfter(world, ms) {
@@ -145,6 +147,30 @@ describe('a first purchase that a restored backup lacks', () => {
     world.sandbox.cancelInPortal(subscriptionId);
     await world.deliverWebhooks();
     expect(await storedPlan(world, user)).toMatchObject({ planId: 'pro' });
+  });
+
+  describe.each([400, -39])('on a clock that is %i days out', (days) => {
+    function resyncOnThatClock({ ports, clock }, { uid }, payments = ports.payments) {
+      const now = () => new Date(clock.now().getTime() + days * DAY_MS);
+      return commandLine(createServer({ ...ports, payments, clock: { now, billingNow: now } }))('resyncWriter', {
+        uid,
+      });
+    }
+
+    it('is due now if the resync that finds it fails', async () => {
+      const { world, user } = await givenRestore();
+      await expect(resyncOnThatClock(world, user, { ...world.ports.payments, fetchBilling: outage })).rejects.toThrow(
+        'down',
+      );
+      expect(await world.store.get(bookkeeping, user.uid)).toMatchObject({ dueAt: world.clock.now() });
+    });
+
+    it('is confirmed by a mail with the right date', async () => {
+      const { world, user } = await givenRestore();
+      await resyncOnThatClock(world, user);
+      const mail = await world.store.matching(mailQueue, 'uid', user.uid);
+      expect(mail).toMatchObject([{ data: { queuedAt: world.clock.now(), dueAt: world.clock.now() } }]);
+    });
   });
 
   it('is not sold a second time', async () => {

@@ -1,12 +1,12 @@
 import type { Account, OnHold, Subscription } from '#ports/records/account.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
-import { earliest } from '../../domain/calendar.ts';
 import { entryIds, type Decision } from '../../domain/ledger/decision.ts';
 import { isRepriced } from '../../domain/ledger/subscription.ts';
 import { nextRefillOf } from '../../domain/ledger/view.ts';
 import { remindersFor, type Reminder } from '../../domain/reminders.ts';
 import { sameData } from '../../domain/same-data.ts';
+import { trustedClock } from '../kit/trusted-clock.ts';
 import { penFor, type Letter, type Part } from '../mail/letter.ts';
 import { prepareMail } from '../mail/queue-mail.ts';
 import { billingLetters } from './billing-letters.ts';
@@ -96,9 +96,7 @@ export function prepareBillingMail(
   const pen = penFor(ports.config, account.localDays?.timeZone);
   const write = billingLetters(pen, account);
   const { uid, subscription } = account;
-  // A sync on a clock that is ahead goes by the provider's time, and its mail must not wait for ours to come.
-  const dueAt = earliest(ports.clock.now(), now);
-  const queued = (fact: string, letter: Letter | null) => (letter ? [{ uid, fact, letter, dueAt }] : []);
+  const queued = (fact: string, letter: Letter | null) => (letter ? [{ uid, fact, letter }] : []);
   /** A purchase is one mail. It takes its receipt's name, so that the receipt can never follow on its own. */
   function confirming(purchaseId: string | undefined, fact: string, writeWith: (receipt?: Part[]) => Letter) {
     const receipt = moneyNews.find(({ enclosure }) => enclosure && enclosure.purchaseId === purchaseId);
@@ -127,8 +125,9 @@ export function prepareBillingMail(
     ...dueReminders.flatMap((reminder) => queued(reminder.fact, letterForReminder(write, reminder))),
   ];
   const notEnclosed = moneyNews.filter(({ name }) => !posts.some(({ fact }) => fact === name));
+  // A sync on a wrong clock goes by the provider's time, and so does its mail.
   return prepareMail(
-    ports,
+    { clock: trustedClock(ports.clock, now) },
     transaction,
     ...posts,
     ...notEnclosed.flatMap((fact) => queued(fact.name, fact.write(pen))),

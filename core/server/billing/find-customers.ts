@@ -5,6 +5,7 @@ import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping, withNextVersion } from '../accounts/bookkeeping.ts';
 import { openInAbsence } from '../accounts/open-account.ts';
 import { queueFollowUp } from '../accounts/record-address.ts';
+import { onTrustedClock } from '../kit/trusted-clock.ts';
 
 // A restored backup lacks the customers made since. The provider still knows for whom each was made.
 
@@ -47,7 +48,7 @@ export async function findLostCustomers(ports: ServerPorts, uid: string): Promis
   const theirs = await ports.payments.findCustomersOf(uid);
   const { customerIds } = await readBookkeeping(ports.store, uid);
   const lost = theirs.filter((id) => !customerIds.includes(id));
-  return lost.length > 0 && adopt(ports, uid, lost);
+  return lost.length > 0 && adopt(await onTrustedClock(ports), uid, lost);
 }
 
 /** The user whom a customer belongs to, or `null` if it is nobody's or their account is deleted. */
@@ -60,6 +61,7 @@ export async function findOwner(ports: ServerPorts, customerId: string): Promise
   const customer = await ports.payments.findCustomer(customerId);
   const user = await findNamedUser(ports, customer && customer.uid);
   if (!user || (await isDeleted(user.uid))) return null;
-  await openInAbsence(ports, user);
-  return (await adopt(ports, user.uid, [customerId])) ? user.uid : null;
+  const trusted = await onTrustedClock(ports);
+  await openInAbsence(trusted, user);
+  return (await adopt(trusted, user.uid, [customerId])) ? user.uid : null;
 }
