@@ -26,6 +26,7 @@ export const REASONS = {
   'app-check': 'App Check, and not the session, was refused.',
   'rate-limited': 'Too many calls in a short time.',
   'sign-in-again': 'It needs a recent sign-in.',
+  'too-many-devices': 'The account has as many devices as it may.',
   'methods-removed': 'The address’s owner has arrived, and every earlier session has ended.',
   'not-operator': 'The caller is no operator.',
   'not-enrolled': 'The operator has not set up an authenticator app.',

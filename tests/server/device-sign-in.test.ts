@@ -159,6 +159,7 @@ describe('the bounds', () => {
 
     await expect(answer(true)).rejects.toMatchObject({
       code: 'resource-exhausted',
+      reason: 'too-many-devices',
       message: expect.stringContaining('Sign one out'),
     });
     expect(await outcomeOf(user.call('registerDevice', LAPTOP))).toBe('resource-exhausted');

@@ -173,6 +173,7 @@ describe('deleting an account', () => {
     const before = world.store.dump();
     await expect(world.dispatch('deleteUserAccount', stale, { confirm: true })).rejects.toMatchObject({
       code: 'permission-denied',
+      reason: 'sign-in-again',
     });
     expect(world.store.dump()).toEqual(before);
   });

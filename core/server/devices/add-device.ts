@@ -22,7 +22,7 @@ export type DevicePorts = Pick<ServerPorts, 'store' | 'identity' | 'clock' | 'id
 export async function makeRoomForDevice(ports: DevicePorts, user: Identity): Promise<void> {
   if ((await dropRevokedDevices(ports, user)).length >= MAX_DEVICES) {
     const message = `This account is signed in on ${MAX_DEVICES} computers already. Sign one out in Settings first.`;
-    throw new AppError('resource-exhausted', message);
+    throw new AppError('resource-exhausted', message, { reason: 'too-many-devices' });
   }
 }
 

@@ -41,7 +41,8 @@ export const oneAtATime =
   async <Result>(uid: string, turn: 'disconnecting', work: () => Promise<Result>): Promise<Result> => {
     await countCall(ports)(uid, turn).catch((error: unknown) => {
       if (!hasCode(error, 'resource-exhausted')) throw error;
-      throw new AppError(error.code, 'Another change to your account is under way. Please try again shortly.');
+      const message = 'Another change to your account is under way. Please try again shortly.';
+      throw new AppError(error.code, message, { reason: 'rate-limited' });
     });
     try {
       return await work();

@@ -27,5 +27,7 @@ export function assertOpenToSession(name: CallableName, { deviceId }: User): voi
 /** Throws unless the caller meets all that the function's row requires. */
 export function assertMayCall(name: CallableName, call: Call): void {
   const unmet = callables[name].requires.find((requirement) => !isMet(requirement, call));
-  if (unmet) throw new AppError('permission-denied', unmet.refusal);
+  if (!unmet) return;
+  const reason = unmet.rule === 'recent-sign-in' ? 'sign-in-again' : undefined;
+  throw new AppError('permission-denied', unmet.refusal, { reason });
 }
