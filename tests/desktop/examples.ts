@@ -65,7 +65,7 @@ export function testSharedExamples({ newWriter, newClient }) {
     await expect(ask(() => Promise.reject(new Error('The model is down.')))).rejects.toThrow('The model is down.');
     expect(await ask()).toEqual({ text: 'Take 1', creditsLeft: TIER_CREDITS.free - 1 });
     for (let left = TIER_CREDITS.free - 2; left >= 0; left--) expect(await ask()).toMatchObject({ creditsLeft: left });
-    await expect(ask()).rejects.toMatchObject({ status: 'RESOURCE_EXHAUSTED' });
+    await expect(ask()).rejects.toMatchObject({ status: 'RESOURCE_EXHAUSTED', reason: 'no-credits' });
     expect(answers).toBe(TIER_CREDITS.free);
   });
 

@@ -42,7 +42,7 @@ export const FIGURES = {
   collectedCents: {
     label: 'Collected',
     unit: 'cents',
-    definition: 'Every payment for Pro and for packs, on the day it was made, with tax and before Stripe’s fees.',
+    definition: 'Every payment to your Stripe account, on the day it was made, with tax and before Stripe’s fees.',
   },
   refundedCents: {
     label: 'Refunded',
