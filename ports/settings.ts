@@ -15,7 +15,12 @@ const Day = v.pipe(
   v.check((day) => new Date(day).toJSON()?.slice(0, 10) === day, 'Must be a date, written like 2025-07-07.'),
 );
 
-const Brand = v.strictObject({
+const groupOf = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.strictObject(entries, ({ expected }) =>
+    expected === 'never' ? 'There is no such setting. Remove it, or check its spelling.' : 'Must be an object.',
+  );
+
+const Brand = groupOf({
   suiteName: v.optional(Text, 'Cold Open'),
   editorName: v.optional(Text, 'Studio'),
   assistantName: v.optional(Text, 'Quill'),
@@ -46,7 +51,7 @@ export type Brand = v.InferOutput<typeof Brand>;
 /** A Firebase project with the host that serves it. Nothing here is secret. */
 const project = (host: string, projectId: string) =>
   v.optional(
-    v.strictObject({
+    groupOf({
       host: v.optional(Host, host),
       projectId: v.optional(Text, projectId),
       apiKey: v.optional(Text, 'placeholder'),
@@ -61,7 +66,7 @@ const project = (host: string, projectId: string) =>
     {},
   );
 
-const Settings = v.strictObject({
+const Settings = groupOf({
   brand: v.optional(Brand, {}),
   production: project('coldopen.example', 'demo-cold-open'),
   development: project('dev.coldopen.example', 'demo-cold-open'),

@@ -12,6 +12,15 @@ describe('settings', () => {
     expect(() => parseSettings(wrong)).toThrow(/brand\.urlScheme.*production\.host.*launch/);
   });
 
+  it.for([
+    [{ requireVerifiedEmail: true }, 'requireVerifiedEmail: There is no such setting.'],
+    [{ brand: { postalAdress: '1 Main Street' } }, 'brand.postalAdress: There is no such setting.'],
+    [{ production: { project: 'a' } }, 'production.project: There is no such setting.'],
+    [{ production: 'a.test' }, 'production: Must be an object.'],
+  ])('say in plain words what is wrong with %j', ([wrong, message]) => {
+    expect(() => parseSettings(wrong)).toThrow(message);
+  });
+
   it('refuse a secret key in place of the publishable one, without repeating it', () => {
     const parse = () => parseSettings({ production: { stripePublishableKey: 'sk_live_hush' } });
     expect(parse).toThrow(/^(?!.*hush).*must be a publishable key/i);
