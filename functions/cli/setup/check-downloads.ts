@@ -40,7 +40,8 @@ async function checkOwnLinks(site: string): Promise<Check[]> {
   });
   if (list.miss) return [list];
   if (released) return checkLinks(site + OWN_DOWNLOAD_BASE, 'Put the file back, or publish a version with this build.');
-  const note = 'No version has been released, so writers can download nothing. Run: cold-open release publish <folder>';
+  const note =
+    'No version has been released, so writers can download nothing. Run: cold-open release publish <version> <folder>';
   return [{ subject: SUBJECT, miss: null, note }];
 }
 
