@@ -32,7 +32,7 @@ import { findDispute, listPayments } from './payments.ts';
 import { quoteAnnual, setNextCycle, switchToAnnual } from './plan-switches.ts';
 import { openPortal } from './portal.ts';
 import { createPromotion, endPromotion, listPromotions } from './promotions.ts';
-import { refundSince, refundUpTo } from './refunds.ts';
+import { refundSince, refundUpTo, restoreBalanceUpTo } from './refunds.ts';
 import { cancelAtPeriodEnd, renew } from './subscriptions.ts';
 import { readWebhook } from './webhooks.ts';
 
@@ -82,6 +82,7 @@ export function lazyStripePayments(options: StripeOptions, log: LogPort): Paymen
     refundAndEnd: call(refundAndEnd),
     refundSince: call(refundSince),
     refundUpTo: call(refundUpTo),
+    restoreBalanceUpTo: call(restoreBalanceUpTo),
     quoteAnnual: call(quoteAnnual),
     switchToAnnual: call(switchToAnnual),
     quoteRenewal: call(quoteRenewal),

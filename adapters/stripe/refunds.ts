@@ -1,8 +1,8 @@
 import type Stripe from 'stripe';
 import type { PaymentRefund, RefundOutcome, RefundRequest } from '#ports/server/provider-records.ts';
-import { emptyIfDeleted } from './deleted-customers.ts';
+import { emptyIfDeleted, isDeleted } from './deleted-customers.ts';
 import { hasStripeCode, isRefusal } from './errors.ts';
-import { everyPage, PAGE, toDate, toSeconds } from './objects.ts';
+import { everyPage, idOf, PAGE, toDate, toSeconds } from './objects.ts';
 
 const REFUSALS = ['charge_disputed', 'refund_disputed_payment', 'charge_not_refundable'];
 
@@ -70,4 +70,20 @@ export async function refundUpTo(
     if (isRefusal(error) && (await stripe.charges.retrieve(id)).amount_refunded >= wanted) return 'refunded-before';
     throw error;
   }
+}
+
+export async function restoreBalanceUpTo(stripe: Stripe, subscriptionId: string, totalCents: number): Promise<void> {
+  const { customer, currency } = await stripe.subscriptions.retrieve(subscriptionId);
+  const customerId = idOf(customer);
+  if (await isDeleted(stripe, customerId)) return;
+  const all = await everyPage(stripe.customers.listBalanceTransactions(customerId, PAGE));
+  const earlier = all.filter(({ metadata }) => metadata?.restored_for === subscriptionId);
+  // A credit is a negative amount.
+  const amount = earlier.reduce((rest, each) => rest - each.amount, -totalCents);
+  if (amount >= 0) return;
+  await stripe.customers.createBalanceTransaction(
+    customerId,
+    { amount, currency, description: 'Given back after a withdrawal', metadata: { restored_for: subscriptionId } },
+    { idempotencyKey: `balance/${subscriptionId}/after-${earlier.length}` },
+  );
 }

@@ -5,7 +5,7 @@ import { Count } from './account.ts';
 /** `troubles/{id}`: one writer's trouble, until its cause goes or an operator dismisses it. Ids sort newest first. */
 export const WriterTrouble = v.object({
   uid: v.string(),
-  /** The kind of a billing report's item, `balance-owed` or `mail-undeliverable`. */
+  /** The kind of a billing report's item, or `mail-undeliverable`. */
   kind: v.string(),
   text: v.string(),
   since: Timestamp,

@@ -191,6 +191,11 @@ export interface PaymentsPort {
    * unless somebody made a `request`. After a refund has come back, only a request that knows of that is tried.
    */
   refundUpTo(paymentId: string, totalCents: number, request?: RefundRequest): Promise<RefundOutcome>;
+  /**
+   * Gives back what the customer's credit balance paid for this subscription, up to `totalCents` in all, so a repeat adds
+   * nothing. A deleted customer has no balance, and gets nothing.
+   */
+  restoreBalanceUpTo(subscriptionId: string, totalCents: number): Promise<void>;
   /** Tries the method that was chosen last on the open renewal. A decline is no error: the next snapshot shows the result. */
   payWithChosenCard(subscriptionId: string): Promise<void>;
   /** What the next renewal will be charged to, or else the customer's own. */

@@ -29,7 +29,7 @@ import { createWorld, sweepLater } from '#tests/support/world.ts';
 import { choiceOf, choicesOf, confirm, withdraw } from './steps.ts';
 
 const RECEIVED = 'We have received your withdrawal';
-const OWED = 'What we still owe you after your withdrawal';
+const OWED = 'What goes back to you after your withdrawal';
 
 describe('withdrawing from Pro', () => {
   test('shows the arithmetic, refunds it, ends Pro and keeps the statement', async () => {
@@ -101,15 +101,17 @@ describe('withdrawing from Pro', () => {
     await expectCleanAudit(world);
   });
 
-  test('asks the operator to give back what a credit balance paid, and tells the writer', async () => {
-    const { world, user, customerId } = await givenSubscriber({}, 'pro-annual');
+  test('puts back what a credit balance paid, once though an answer is lost, and tells the writer', async () => {
+    const { world, user, customerId, ports } = await givenDayTen('pro-annual');
     world.sandbox.addBalance(customerId, 4000);
     await liveUntil(world, '2028-01-20');
     await spend(user, 30);
-    expect((await withdraw(user)).message).toMatch(/refund of \$59\.40.*\$39\.60 that your credit balance paid/);
+    ports.once('payments.restoreBalanceUpTo', loseAnswer);
+    expect(await withdraw(user)).toMatchObject({ done: false });
+    await sweepLater(world);
     await hear(world);
-    expect(mailText(world, user, OWED)).toContain('$39.60');
-    expect(JSON.stringify(await world.admin('getHealth'))).toContain('$39.60 of that is owed back');
+    expect(mailText(world, user, OWED)).toMatch(/refund of \$59\.40[^]*\$39\.60 is back in your credit balance/);
+    expect((await world.ports.payments.fetchBilling(customerId)).creditBalanceCents).toBe(3960);
   });
 
   test('does not count a released credit, and gives back no more than an earlier refund left', async () => {

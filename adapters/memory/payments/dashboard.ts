@@ -122,6 +122,13 @@ export function addBalance(change: Change, cents: number): void {
   emit(change, 'customer.updated', change.customer);
 }
 
+export function restoreBalance(change: Change, subscriptionId: string, amountCents: number) {
+  addBalance(change, amountCents);
+  const restoration = { id: newId(change, 'cbtxn'), subscriptionId, amountCents };
+  (change.customer.restorations ??= []).push(restoration);
+  return restoration;
+}
+
 export function creditNote(change: Change, invoice: Invoice, amountCents: number, to: 'refund' | 'balance'): string {
   requireCents(amountCents);
   if (invoice.status !== 'paid') throw refusal('Only a paid invoice can be refunded or credited.');

@@ -7,6 +7,7 @@ import { refundedCents, refundSince, refundUpTo } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
 import type { CustomerRecords } from './customer-records.ts';
 import { deleteCustomer, payWithChosenCard, readyForNewCard, setCustomerEmail } from './customers.ts';
+import { restoreBalance } from './dashboard.ts';
 import { amountDueCents, dropPendingUpdate, invoiceNumber } from './invoices.ts';
 import { clientSecretOf, pagePath, portalPath } from './page-paths.ts';
 import { dueAfterBalance, endsDiscount } from './pricing.ts';
@@ -43,6 +44,13 @@ const switchTo = ({ now }: Change, subscription: Subscription, offer: Offer, quo
   quotedAt: toSeconds(quotedAt),
   endsDiscount: endsDiscount(subscription, offer, now),
 });
+
+function restoreBalanceUpTo(change: Change, { id }: Subscription, totalCents: number): void {
+  const { deleted, restorations = [] } = change.customer;
+  const earlier = restorations.filter(({ subscriptionId }) => subscriptionId === id);
+  const cents = earlier.reduce((rest, { amountCents }) => rest - amountCents, totalCents);
+  if (cents > 0 && !deleted) restoreBalance(change, id, cents);
+}
 
 const redeemedBy = ({ status, promotionId }: Checkout) => (status === 'complete' && promotionId ? [promotionId] : []);
 
@@ -136,6 +144,8 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
     endNow: async (id) => changeSubscription(id, subscriptions.voidAndEnd),
 
     refundUpTo: async (...refund) => records.onCharge(refundUpTo)(...refund),
+
+    restoreBalanceUpTo: async (id, totalCents) => records.onSubscription(restoreBalanceUpTo)(id, totalCents),
 
     payWithChosenCard: async (id) => changeSubscription(id, payWithChosenCard),
 

@@ -213,6 +213,8 @@ const StoredCustomer = v.object({
   taxId: orNull(v.string()),
   /** Comes off the next invoices. Negative if the customer owes it. */
   creditBalanceCents: Cents,
+  /** What the server has put back into that balance, for a subscription that it had paid. */
+  restorations: v.optional(v.array(v.object({ id: v.string(), subscriptionId: v.string(), amountCents: Cents }))),
   cards: v.optional(v.array(Card), () => []),
   /** The portal sets it. A checkout sets only its subscription's card. */
   defaultCardId: orNull(v.string()),

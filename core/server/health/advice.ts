@@ -112,10 +112,6 @@ const WRITER_ADVICE: Record<string, Advice> = {
     title: 'A customer has a balance',
     whatToDo: 'Stripe applies it to the next invoice. Correct it there, or dismiss this if it is meant.',
   },
-  'balance-owed': {
-    title: 'A credit balance is owed',
-    whatToDo: 'The writer has withdrawn. Add it to their balance in Stripe’s dashboard, and dismiss this.',
-  },
   paused: onHold('Resume collection in Stripe’s dashboard, or dismiss this if the pause is meant.'),
   invoices: onHold('See that the invoice is paid, or go back to charging the card in Stripe’s dashboard.'),
   'written-off': onHold('Cancel the subscription in Stripe’s dashboard, or dismiss this and wait for its renewal.'),

@@ -1,4 +1,4 @@
-import { statements, troubles } from '#ports/collections.ts';
+import { statements } from '#ports/collections.ts';
 import type { RefundLine, Statement } from '#ports/records/statement.ts';
 import type { RefundOutcome } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
@@ -18,12 +18,11 @@ import { cancelSubscription } from '../billing/cancel-and-renew.ts';
 import { fetchProviderState } from '../billing/provider-state.ts';
 import { syncBilling, syncIfPossible } from '../billing/sync-billing.ts';
 import type { Job } from '../kit/jobs.ts';
-import { troubleOf } from '../kit/troubles.ts';
 import { finishDue } from '../kit/work-through-due.ts';
 import { penFor } from '../mail/letter.ts';
 import { queueMail } from '../mail/queue-mail.ts';
 import { carryOut, placeOrder } from '../refunds/refund-orders.ts';
-import { stillOwedLetter } from './letters.ts';
+import { outcomeLetter } from './letters.ts';
 import { readProFacts, readSpends } from './purchases.ts';
 
 type Pro = NonNullable<Statement['pro']>;
@@ -70,16 +69,6 @@ function describeRefund(amount: string, outcomes: RefundOutcome[], supportEmail:
     return `You are owed ${amount}, but our payment provider refused the refund. We have been told, and you can reach us at ${supportEmail}.`;
   }
   return `We have ordered your refund of ${amount}, and confirm it by mail.`;
-}
-
-/** Only the operator gives a credit balance, so they are asked to give it back. Resolves to words for the writer. */
-async function reportBalance({ store }: ServerPorts, id: string, statement: Statement, cents: number): Promise<string> {
-  const { uid, confirmedAt: since, currency } = statement;
-  const amount = formatMoney(cents, currency);
-  const text = `Pro was paid from a credit balance, and ${amount} of that is owed back.`;
-  const trouble = troubleOf(uid, { kind: 'balance-owed', subjectId: id, text, since });
-  await store.transact((transaction) => Promise.resolve(transaction.set(troubles, trouble.id, trouble.data)));
-  return `${amount} that your credit balance paid is still yours, and we have asked our staff to put it back.`;
 }
 
 async function openProStatements({ store }: ServerPorts, uid: string) {
@@ -134,16 +123,20 @@ async function perform(
   const lines =
     pro && isLive ? await endPro(ports, statement, pro) : ((await ports.store.get(statements, id)) ?? statement).lines;
   const outcomes = await refund(ports, uid, lines);
+  const balanceCents = isLive ? balanceOwed(lines) : 0;
+  if (pro && balanceCents > 0) await ports.payments.restoreBalanceUpTo(pro.subscriptionId, balanceCents);
   if (isLive) await syncIfPossible(ports, uid);
   const ended = pro ? 'Pro has ended.' : 'What was left of those credits is removed.';
   const amount = formatMoney(refundOf(lines), currency);
-  const balance = isLive && balanceOwed(lines) > 0 && (await reportBalance(ports, id, statement, balanceOwed(lines)));
+  const balance =
+    balanceCents > 0 &&
+    `${formatMoney(balanceCents, currency)} is back in your credit balance, and comes off your next payment for Pro.`;
   const refunded =
     (outcomes.length > 0 || !balance) && describeRefund(amount, outcomes, ports.config.brand.supportEmail);
   const outcome = [ended, refunded, balance].filter(Boolean).join(' ');
-  // A refund has its own mail. When none was made, the writer may have left the page before this answer.
+  // A refund has its own mail. For anything else, the writer may have left the page before this answer.
   if (isLive && (balance || outcomes.includes('refused'))) {
-    await queueMail(ports, { uid, fact: `owed-${id}`, letter: stillOwedLetter(penFor(ports.config), wish, outcome) });
+    await queueMail(ports, { uid, fact: `owed-${id}`, letter: outcomeLetter(penFor(ports.config), wish, outcome) });
   }
   return { lines, outcome };
 }

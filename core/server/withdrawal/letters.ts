@@ -51,5 +51,5 @@ export function acknowledgment({ brand, letter, facts, typed, moment }: Pen, sta
   );
 }
 
-export const stillOwedLetter = ({ letter }: Pen, wish: Wish, outcome: string) =>
-  letter(`What we still owe you after your ${nounFor(wish)}`, outcome);
+export const outcomeLetter = ({ letter }: Pen, wish: Wish, outcome: string) =>
+  letter(`What goes back to you after your ${nounFor(wish)}`, outcome);

@@ -107,6 +107,19 @@ export function dashboardContract(open) {
     expect((await billing()).creditBalanceCents).toBe(0);
   });
 
+  test('a balance is restored up to a total, however often that is asked, and not for a deleted customer', async () => {
+    const { payments, id, customerId, billing } = await subscribed();
+    await payments.endNow(id);
+    await Promise.all([payments.restoreBalanceUpTo(id, 300), payments.restoreBalanceUpTo(id, 300)]);
+    await payments.restoreBalanceUpTo(id, 200);
+    expect((await billing()).creditBalanceCents).toBe(300);
+    await payments.restoreBalanceUpTo(id, 500);
+    expect((await billing()).creditBalanceCents).toBe(500);
+    await payments.deleteCustomer(customerId);
+    await payments.restoreBalanceUpTo(id, 900);
+    expect((await billing()).creditBalanceCents).toBe(0);
+  });
+
   test('a credit note refunds or adds to the balance, and the period stays paid', async () => {
     const { sandbox, first, billing, latestInvoice } = await subscribed();
     const { id } = await latestInvoice();

@@ -134,6 +134,7 @@ export function readCustomer(record) {
     revision: record.serial,
     deleted: record.deleted,
     balanceCents: record.deleted ? 0 : record.creditBalanceCents,
+    restorations: record.restorations ?? [],
     newestCard: record.cards.at(-1),
     checkouts: record.checkouts,
     charges,

@@ -14,6 +14,8 @@ export const lastMomentFor = (paidAt) => paidAt + WITHDRAWAL + DAY - (paidAt % D
 
 const lessShare = (cents, spent, credits) => cents - Math.floor((cents * Math.min(spent, credits)) / credits);
 
+const sumBy = (items, key) => items.reduce((sum, each) => sum + each[key], 0);
+
 const paidAtOf = ({ charge, from }) => charge?.paidAt ?? from;
 
 /** A monthly renewal is not among them. */
@@ -70,8 +72,7 @@ function refundsOf(writer, withdrawal, customers) {
   const isSwitch = month?.cycle === 'monthly' && year.cycle === 'annual' && year.from < month.to;
   const undone = isSwitch && (year.charge || year.balanceCents > 0) ? [month, ...bought] : bought;
   return undone.flatMap((period, index) => {
-    if (!period.charge) return [];
-    const [{ id, cents, paidAt }, next] = [period.charge, undone[index + 1]];
+    const [paidAt, next] = [paidAtOf(period), undone[index + 1]];
     const spends = [...writer.requests].filter(
       ([requestId, { pro, time }]) =>
         (pro?.id === subscriptionId || pro?.run === run) &&
@@ -85,20 +86,33 @@ function refundsOf(writer, withdrawal, customers) {
       ([, request]) => !request.released && (request.pro.id === subscriptionId || request.time < confirmedAt),
     );
     const passed = period === month ? (year.from - month.from) / (month.to - month.from) : 0;
-    const unused = cents - Math.floor(cents * passed);
-    return {
-      paymentId: id,
-      least:
-        period === month && year.charge?.disputes.length
-          ? 0
-          : Math.min(unused, lessShare(cents, spends.length, credits)),
-      most: Math.min(unused, lessShare(cents, certain.length, credits)),
+    const range = (cents) => {
+      const back = ({ length }) => Math.min(cents - Math.floor(cents * passed), lessShare(cents, length, credits));
+      return { least: period === month && year.charge?.disputes.length ? 0 : back(spends), most: back(certain) };
     };
+    const { charge, balanceCents } = period;
+    const toBalance = { ...range(Math.max(0, balanceCents)), ...(charge?.disputes.length && { least: 0 }) };
+    return { paymentId: charge?.id, ...range(charge?.cents ?? 0), toBalance };
   });
 }
 
 const everyRefund = (writer, customers) =>
-  [...writer.withdrawals.values()].flatMap((withdrawal) => refundsOf(writer, withdrawal, customers));
+  [...writer.withdrawals.values()]
+    .flatMap((withdrawal) => refundsOf(writer, withdrawal, customers))
+    .filter(({ paymentId }) => paymentId);
+
+/** A deleted customer has no balance to put anything back into. */
+function judgeBalance(writer, withdrawal, customers) {
+  const { subscriptionId } = withdrawal;
+  const owner = customers.find(({ subscriptions }) => subscriptions.some(({ id }) => id === subscriptionId));
+  const restored = sumBy(
+    owner.restorations.filter((each) => each.subscriptionId === subscriptionId),
+    'amountCents',
+  );
+  const shares = refundsOf(writer, withdrawal, customers).map(({ toBalance }) => toBalance);
+  const [least, most] = [owner.deleted ? 0 : sumBy(shares, 'least'), sumBy(shares, 'most')];
+  demand(least <= restored && restored <= most, EXACT, { least, most, restored });
+}
 
 /** Whether a withdrawal stands behind this order. It may have joined one that is still open. */
 export function explainsOrder(writer, customers, paymentId, totalCents) {
@@ -111,10 +125,12 @@ export function explainsOrder(writer, customers, paymentId, totalCents) {
 
 /** Once the faults have stopped. */
 export function judgeWithdrawals(writer, customers) {
-  for (const { subscriptionId, done } of writer.withdrawals.values()) {
+  for (const withdrawal of writer.withdrawals.values()) {
+    const { subscriptionId, done } = withdrawal;
     demand(done, 'A confirmed withdrawal is carried out');
     const runs = subscriptionsOf(customers).some(({ id, running }) => running && id === subscriptionId);
     demand(!runs, 'A withdrawal ends what it bought', subscriptionId);
+    if (subscriptionId) judgeBalance(writer, withdrawal, customers);
   }
   const charges = customers.flatMap((customer) => customer.charges);
   for (const { paymentId, least } of everyRefund(writer, customers)) {
@@ -126,7 +142,7 @@ export function judgeWithdrawals(writer, customers) {
 }
 
 export const isStatementMail = ({ subject }) =>
-  /^(Complete|We have received|What we still owe you after) your withdrawal/.test(subject);
+  /^(Complete|We have received|What goes back to you after) your withdrawal/.test(subject);
 
 export function noteStatementMail({ statements }, { text }) {
   const code = /code=(\S+)/.exec(text)?.[1];

@@ -54,6 +54,7 @@ export const FREELOADER_MUTANTS = {
     'countLastSpends(ports, uid)',
     'null',
   ]),
+  'balance-not-restored': mutant(LESS_SPENT, [`${WITHDRAWAL}/carry-out.ts`, 'pro && balanceCents > 0', 'false']),
   'refunded-twice': mutant('A refund is made once', [
     'adapters/memory/payments/charges.ts',
     'Math.min(totalCents, charge.amountCents) - refundedCents(charge)',

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { byId, emit, requireCustomer } from '#adapters/memory/payments/change.ts';
 import { deleteCustomer } from '#adapters/memory/payments/customers.ts';
+import { restoreBalance } from '#adapters/memory/payments/dashboard.ts';
 import { portalPath } from '#adapters/memory/payments/page-paths.ts';
 import type { Customer } from '#adapters/memory/payments/records.ts';
 import { CREATED, customerToList, isWithin, pageOf, PAGING } from '../lists.ts';
@@ -44,6 +45,36 @@ function removeCustomer({ account, views, id }: Call) {
     deleteCustomer(change);
   });
   return views.retrieve(id);
+}
+
+type Restoration = NonNullable<Customer['restorations']>[number];
+
+const showRestoration = ({ views, id: customer }: Call, { id, subscriptionId, amountCents }: Restoration) =>
+  views.view('customer_balance_transaction', {
+    id,
+    customer,
+    type: 'adjustment',
+    amount: -amountCents,
+    metadata: { restored_for: subscriptionId },
+  });
+
+const CREDIT = {
+  amount: v.pipe(v.number(), v.maxValue(-1)),
+  currency: v.literal('usd'),
+  description: text,
+  metadata: only({ restored_for: text }),
+};
+
+function creditCustomer(call: Call<ParamsOf<typeof CREDIT>>) {
+  const { amount, metadata } = call.params;
+  const made = call.account.records.change(call.id, (change) => restoreBalance(change, metadata.restored_for, -amount));
+  return showRestoration(call, made);
+}
+
+/** Stripe also lists what invoices and the dashboard have done to the balance. */
+function listCredits(call: Call<ParamsOf<typeof PAGING>>) {
+  const { restorations = [] } = customerToList(call.account, call.id);
+  return pageOf(restorations, call.params, (each) => showRestoration(call, each));
 }
 
 const SEARCH = { query: text, limit: PAGING.limit };
@@ -100,6 +131,8 @@ export const customerRoutes = {
   'GET /customers/:id': route('CustomerRetrieveParams', {}),
   'POST /customers/:id': route('CustomerUpdateParams', UPDATE, updateCustomer),
   'DELETE /customers/:id': route('CustomerDeleteParams', {}, removeCustomer),
+  'POST /customers/:id/balance_transactions': route('CustomerCreateBalanceTransactionParams', CREDIT, creditCustomer),
+  'GET /customers/:id/balance_transactions': route('CustomerListBalanceTransactionsParams', PAGING, listCredits),
   'GET /payment_methods': route(
     'PaymentMethodListParams',
     { ...PAGING, customer: text, type: v.optional(v.literal('card')) },

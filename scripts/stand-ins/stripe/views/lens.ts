@@ -10,6 +10,7 @@ export const RESOURCE_TYPES = {
   coupon: 'Coupon',
   credit_note: 'CreditNote',
   customer: 'Customer',
+  customer_balance_transaction: 'CustomerBalanceTransaction',
   deleted_customer: 'DeletedCustomer',
   discount: 'Discount',
   dispute: 'Dispute',
