@@ -143,6 +143,15 @@ describe('the role', () => {
     expect(await listOperators()).toEqual([]);
   });
 
+  it('follows a change of address, and does not stay with the old one', async () => {
+    const world = createWorld();
+    const { uid, email } = await newOperator(world, 'theo@example.com');
+    await world.admin('changeAddress', { uid, email: 'theo@example.org' });
+
+    expect(await world.server.admin.listOperators()).toMatchObject([{ uid, email: 'theo@example.org', active: true }]);
+    expect(await refusalOf(world, 'getOperator', world.newUser({ email, verified: true }).idToken())).toEqual(NO_ROLE);
+  });
+
   it('is listed once, from when it was first given, and as inactive during a suspension', async () => {
     const world = createWorld();
     const addedAt = world.clock.now();

@@ -106,6 +106,15 @@ describe('the link', () => {
     expect(await addressOf(world, user)).toBe(user.email);
   });
 
+  it('is called off by a new password', async () => {
+    const { world, user } = givenWriter();
+    const { auth } = world.newClient();
+    const code = await askFor(world, user);
+    await auth.sendPasswordReset(user.email);
+    await auth.resetPassword(/oobCode=(\w+)/.exec(world.mailbox.list(user.email)[0].text)[1], 'Another-password-2');
+    expect(await confirm(world, code)).toEqual({ status: 'void' });
+  });
+
   it('is void if it is cut short, or is not one', async () => {
     const { world, user } = givenWriter();
     const code = await askFor(world, user);

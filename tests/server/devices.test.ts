@@ -108,6 +108,21 @@ describe('signing a device out', () => {
   it.for([
     ['signing out everywhere', (browser) => browser.billing.call('signOutEverywhere', null)],
     ['a new password', (browser) => browser.auth.changePassword('Another-password-2')],
+    [
+      'a password reset',
+      async ({ auth }, world) => {
+        await auth.sendPasswordReset('mara@example.com');
+        const [, code] = /oobCode=(\w+)/.exec(world.mailbox.list('mara@example.com')[0].text);
+        await auth.resetPassword(code, 'Another-password-2');
+      },
+    ],
+    [
+      'a suspension, which a restore does not undo',
+      async (_browser, world, uid) => {
+        await world.admin('suspendWriter', { uid });
+        await world.admin('restoreWriter', { uid });
+      },
+    ],
   ])('follows from %s, and the list agrees', async ([, act]) => {
     const world = createWorld();
     const browser = world.newClient();
@@ -115,7 +130,7 @@ describe('signing a device out', () => {
     await putOnFree(world, 'mara@example.com');
     const user = { uid, call: (name, request = null) => browser.billing.call(name, request) };
     const device = await addDevice(world, user);
-    await act(browser);
+    await act(browser, world, uid);
     await browser.auth
       .signInWithPassword('mara@example.com', 'Another-password-2')
       .catch(() => browser.auth.signInWithPassword('mara@example.com', 'A-long-password-1'));
