@@ -55,7 +55,9 @@ export const Statement = v.object({
   contract: v.string(),
   confirmedAt: Timestamp,
   /** For Pro: its subscription, the run and size of the allowance that it gave, and from when on its payments go back. */
-  pro: v.nullable(v.object({ subscriptionId: v.string(), run: Count, limit: Count, refundsFrom: Timestamp })),
+  pro: v.nullable(
+    v.object({ subscriptionId: v.string(), run: Count, runEndsAt: Timestamp, limit: Count, refundsFrom: Timestamp }),
+  ),
   lines: v.array(RefundLine),
   currency: v.string(),
   /** What the writer was told had been done. `null` until it is done. */

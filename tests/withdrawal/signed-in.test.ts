@@ -269,7 +269,10 @@ test.each([
   [{ allowance: '2-11' }, true],
   [{ allowance: '21-2' }, false],
 ])('a spend with %j is of the subscription: %s', (metadata, counts) => {
-  expect(isSpentFrom({ subscriptionId: 'ours', run: 2 }, { planCreditsUsed: 1, metadata })).toBe(counts);
+  const source = { subscriptionId: 'ours', run: 2, runEndsAt: new Date(1) };
+  const countsAt = (ms) => isSpentFrom(source, { planCreditsUsed: 1, metadata, timestamp: new Date(ms) });
+  expect(countsAt(1)).toBe(counts);
+  expect(countsAt(2), 'after the withdrawal').toBe(metadata.subscriptionId === 'ours');
 });
 
 test('the last day ends at the writer’s midnight', () => {

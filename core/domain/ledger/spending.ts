@@ -43,12 +43,16 @@ export function spend(decision: Decision, requestId: string, task: TaskBucket): 
 export interface ProSource {
   subscriptionId: string;
   run: number;
+  /** When the writer gives it up. A duplicate that takes the run over after that pays for its own spends. */
+  runEndsAt: Date;
 }
 
 /** Whether a spend took a plan credit from there. In formats 1 and 2 it names only its allowance. */
-export const isSpentFrom = ({ subscriptionId, run }: ProSource, { planCreditsUsed, metadata }: CreditEntry): boolean =>
-  planCreditsUsed > 0 &&
-  (metadata.subscriptionId === subscriptionId || (metadata.run ?? parseInt(String(metadata.allowance), 10)) === run);
+export function isSpentFrom(source: ProSource, { planCreditsUsed, metadata, timestamp }: CreditEntry): boolean {
+  const run = metadata.run ?? parseInt(String(metadata.allowance), 10);
+  const isOfRun = run === source.run && timestamp <= source.runEndsAt;
+  return planCreditsUsed > 0 && (metadata.subscriptionId === source.subscriptionId || isOfRun);
+}
 
 /** A credit goes back where it came from. A plan credit whose month is over has expired with that month. */
 export function release(decision: Decision, requestId: string, usage: CreditEntry): Decision {

@@ -50,7 +50,7 @@ async function record(ports: ServerPorts, declaration: Declaration, choiceId: st
     const pack = purchases.packs.find((each) => packChoiceId(each) === choiceId);
     const refundsFrom = wish === 'withdraw-pro' && first ? first.paidAt : justAfter(statedAt);
     const subscriptionId = pack ? undefined : purchases.pro?.subscription.id;
-    const pro = subscriptionId ? { subscriptionId, ...proAllowanceOf(account), refundsFrom } : null;
+    const pro = subscriptionId ? { subscriptionId, ...proAllowanceOf(account, now), refundsFrom } : null;
     const progress = { confirmedAt: now, outcome: null, dueAt: addMs(now, SWEEP_AFTER_MS) };
     const statement = { uid, name, email, wish, statedAt, contract, pro, lines, currency, ...progress };
     const letter = acknowledgment(penFor(ports.config, account.localDays?.timeZone), statement);

@@ -16,9 +16,9 @@ import { newestEntries } from '../kit/pages.ts';
 import { countCall } from '../kit/rate-limit.ts';
 
 /** The run and size of the latest Pro allowance, which a subscription that is on hold has left behind. */
-export function proAllowanceOf({ subscription, allowance, lapsedPro }: Account) {
+export function proAllowanceOf({ subscription, allowance, lapsedPro }: Account, now: Date) {
   const latest = subscription ? allowance : (lapsedPro?.allowance ?? allowance);
-  return { run: runOf(latest), limit: latest.limit };
+  return { run: runOf(latest), runEndsAt: now, limit: latest.limit };
 }
 
 export async function readSpends(store: StorePort, uid: string, pro: ProSource, since: Date): Promise<Date[]> {
@@ -51,10 +51,9 @@ export async function readPurchases(ports: ServerPorts, uid: string, statedAt: D
   const subscriptionId = account.subscription?.id ?? account.onHold?.subscriptionId;
   // The day of the purchase does not count, and the clocks may have changed.
   const refundsFrom = addDays(statedAt, -WITHDRAWAL_DAYS - 2);
+  const allowance = proAllowanceOf(account, ports.clock.billingNow());
   const [pro, addOns] = await Promise.all([
-    subscriptionId
-      ? readProFacts(ports.store, { uid, state }, { subscriptionId, ...proAllowanceOf(account), refundsFrom })
-      : null,
+    subscriptionId ? readProFacts(ports.store, { uid, state }, { subscriptionId, ...allowance, refundsFrom }) : null,
     readAddOns(ports.store, uid),
   ]);
   const purchases = { pro, packs: state.packs, payments: state.payments, lots: lotsOf(addOns.entries) };

@@ -75,13 +75,13 @@ function refundsOf(writer, withdrawal, customers) {
     const [paidAt, next] = [paidAtOf(period), undone[index + 1]];
     const spends = [...writer.requests].filter(
       ([requestId, { pro, time }]) =>
-        (pro?.id === subscriptionId || pro?.run === run) &&
+        (pro?.id === subscriptionId || (pro?.run === run && time <= confirmedAt)) &&
         !released.has(requestId) &&
         time >= paidAt &&
         !(next && time >= paidAtOf(next)),
     );
     const credits = limit * Math.max(1, Math.round((period.to - period.from) / (30.4375 * DAY)));
-    // A successor that takes over the month can go on spending after the count.
+    // In the millisecond of the confirmation, another subscription's spend can be a successor's.
     const certain = spends.filter(
       ([, request]) => !request.released && (request.pro.id === subscriptionId || request.time < confirmedAt),
     );
