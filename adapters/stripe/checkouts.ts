@@ -2,7 +2,7 @@ import type Stripe from 'stripe';
 import { AppError } from '#ports/errors.ts';
 import type { PaymentsPort, SaleTerms } from '#ports/server/payments.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
-import { isRefusal, isStripeError, unlessAlready } from './errors.ts';
+import { isMissing, isRefusal, isStripeError, unlessAlready } from './errors.ts';
 import { everyPage, idOrNull, PAGE } from './objects.ts';
 import { priceIdFor, productIdOf } from './prices.ts';
 
@@ -107,6 +107,16 @@ export const expireCheckout = (stripe: Stripe, sessionId: string): Promise<void>
 export const isCheckoutComplete = async (stripe: Stripe, sessionId: string): Promise<boolean> =>
   (await stripe.checkout.sessions.retrieve(sessionId)).status === 'complete';
 
+export async function findCheckoutEmail(stripe: Stripe, sessionId: string): Promise<string | null> {
+  try {
+    const { status, customer_details } = await stripe.checkout.sessions.retrieve(sessionId);
+    return (status === 'complete' && customer_details?.email) || null;
+  } catch (error) {
+    if (isMissing(error)) return null;
+    throw error;
+  }
+}
+
 const promotionIdsOf = ({ discounts }: Stripe.Checkout.Session): string[] =>
   (discounts ?? []).flatMap((discount) => idOrNull(discount.promotion_code) ?? []);
 
@@ -118,6 +128,10 @@ export async function listRedeemedPromotions(stripe: Stripe, customer: string): 
 export async function listRedemptionsAt(stripe: Stripe, email: string) {
   const list = stripe.checkout.sessions.list({ customer_details: { email }, status: 'complete', ...PAGE });
   return (await everyPage(list)).flatMap((session) =>
-    promotionIdsOf(session).map((promotionId) => ({ customerId: idOrNull(session.customer), promotionId })),
+    promotionIdsOf(session).map((promotionId) => ({
+      sessionId: session.id,
+      customerId: idOrNull(session.customer),
+      promotionId,
+    })),
   );
 }

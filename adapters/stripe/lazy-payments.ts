@@ -7,6 +7,7 @@ import { listCashMovements } from './cash-movements.ts';
 import { fetchTime, listChanges } from './changes.ts';
 import {
   expireCheckout,
+  findCheckoutEmail,
   isCheckoutComplete,
   listOpenCheckouts,
   listRedeemedPromotions,
@@ -70,6 +71,7 @@ export function lazyStripePayments(options: StripeOptions, log: LogPort): Paymen
     listOpenCheckouts: call(listOpenCheckouts),
     expireCheckout: call(expireCheckout),
     isCheckoutComplete: call(isCheckoutComplete),
+    findCheckoutEmail: call(findCheckoutEmail),
     listRedeemedPromotions: call(listRedeemedPromotions),
     listRedemptionsAt: call(listRedemptionsAt),
     openPortal: call(openPortal),

@@ -10,7 +10,7 @@ import { cashJob } from './figures/read-cash.ts';
 import { healthJob } from './health/record-sweep.ts';
 import { runJobs, type Job } from './kit/jobs.ts';
 import { mailJob } from './mail/deliver-mail.ts';
-import { migrationJobs } from './migrations/migrations.ts';
+import { migrationJobs, providerMigrationJobs } from './migrations/migrations.ts';
 import { expiryJob } from './privacy/expire-data.ts';
 import { syncsJob } from './privacy/run-syncs.ts';
 import { refundsJob } from './refunds/refund-orders.ts';
@@ -35,6 +35,7 @@ const JOBS: Job[] = [
   // Again, for the mail that those have queued.
   mailJob,
 
+  ...providerMigrationJobs,
   identitiesJob,
   figuresJob,
   cashJob,

@@ -146,10 +146,12 @@ export interface PaymentsPort {
   expireCheckout(sessionId: string): Promise<void>;
   /** Whether the buyer has completed it, even if their customer has been deleted since. */
   isCheckoutComplete(sessionId: string): Promise<boolean>;
+  /** The address that it was completed under, which outlasts its customer. `null` if it is unknown or not complete. */
+  findCheckoutEmail(sessionId: string): Promise<string | null>;
   /** The promotions of the customer's completed checkouts. */
   listRedeemedPromotions(customerId: string): Promise<string[]>;
   /** The same for the checkouts that were completed under an address. Unlike that list, it outlasts their customers. */
-  listRedemptionsAt(email: string): Promise<{ customerId: string | null; promotionId: string }[]>;
+  listRedemptionsAt(email: string): Promise<{ sessionId: string; customerId: string | null; promotionId: string }[]>;
   openPortal(customerId: string, returnUrl: string): Promise<string>;
 
   /** Also calls off a scheduled switch. */

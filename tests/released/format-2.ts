@@ -85,6 +85,17 @@ export function format2({ backend, recorded, call, signIn, overviewOf, operate, 
     expect((await overviewOf(accounts.discounted)).userSubscription.nextCharge).toMatchObject({ amountCents: 500 });
   });
 
+  test('another spelling of that writer’s address cannot use the code again', async () => {
+    const email = accounts.discounted.email.replace('@', '+1@');
+    const { refreshToken } = await backend.signIn('createAccount', { email, password: 'a new beginning' });
+    await backend.signIn('sendVerificationMail', { refreshToken });
+    await backend.signIn('verifyEmail', { code: backend.mailbox.list(email)[0].text.match(/oobCode=(\w+)/)[1] });
+    const session = await refresh({ refreshToken });
+    const purchase = backend.call('createProPurchaseSession', session, { pricingId: 'pro-monthly', promoCode: 'HALF' });
+    expect((await purchase).codeRefusal).toContain('you have used it');
+    await backend.call('deleteUserAccount', session, { confirm: true });
+  });
+
   test('the writer who lost a dispute is blocked', async () => {
     const purchase = call(accounts.blocked, 'createProPurchaseSession', { pricingId: 'pro-monthly' });
     await expect(purchase).rejects.toThrow(/support@/);

@@ -31,6 +31,19 @@ it('buying Pro and withdrawing brings back the Free month that was under way, an
   expect(await balances(user)).toEqual({ plan: 15, bonus: 0 });
 });
 
+it('a code that was used before the upgrade, by an account that is gone, does not work for another spelling', async () => {
+  const world = createWorld();
+  await world.admin('createPromotion', { code: 'HALF', percentOff: 50, duration: 'once' });
+  const first = world.newUser({ email: 'm.ara+1@gmail.com', verified: true });
+  await buyPro(world, first, 'HALF');
+  await first.call('deleteUserAccount', { confirm: true });
+  await forget(world, codeUses);
+  await world.server.sweep();
+  const second = world.newUser({ email: 'mara+2@gmail.com', verified: true });
+  const checkout = await second.call('createProPurchaseSession', { pricingId: 'pro-monthly', promoCode: 'HALF' });
+  expect(checkout.codeRefusal).toContain('you have used it');
+});
+
 describe('the audit of an inbox', () => {
   /** Two accounts of one inbox, between which the database loses the `lost` collections. */
   async function auditAfterLosing(...lost) {

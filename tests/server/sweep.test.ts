@@ -47,7 +47,7 @@ describe('the sweep', () => {
     await spend(user);
     ports.on('payments', outage);
     world.clock.set('2027-02-16');
-    expect(await world.server.sweep()).toMatchObject({ failures: 2 });
+    expect(await world.server.sweep()).toMatchObject({ failures: 3 });
     expect(await storedPlan(world, user)).toMatchObject({ credits: { totalAvailable: 250 } });
   });
 

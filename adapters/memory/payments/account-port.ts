@@ -1,4 +1,3 @@
-import { hasCode } from '#ports/errors.ts';
 import { DEFAULT_TARGETS } from '#ports/records/promotion.ts';
 import type { PaymentsPort } from '#ports/server/payments.ts';
 import type { Promotion as PromotionView } from '#ports/server/provider-records.ts';
@@ -37,15 +36,6 @@ export function accountPort(records: CustomerRecords) {
     redeemable: isRedeemable(promotion, records.now()),
   });
 
-  function findOwner(id: string): Customer | null {
-    try {
-      return records.read(id);
-    } catch (error) {
-      if (hasCode(error, 'not-found')) return null;
-      throw error;
-    }
-  }
-
   return {
     /** A cursor is a position in the event log, and the time at which it was read. */
     async listChanges(cursor) {
@@ -66,14 +56,15 @@ export function accountPort(records: CustomerRecords) {
     fetchTime: async () => toDate(records.now()),
 
     async findDispute(id) {
-      const found = findOwner(id)
+      const found = records
+        .find(id)
         ?.charges.flatMap(({ disputes }) => disputes)
         .find((each) => each.id === id);
       return found ? { id, amountCents: found.amountCents, status: found.status } : null;
     },
 
     async findCustomer(customerId) {
-      const customer = findOwner(customerId);
+      const customer = records.find(customerId);
       return customer?.id === customerId && !customer.deleted ? describeCustomer(customer) : null;
     },
 

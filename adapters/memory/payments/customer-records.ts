@@ -87,6 +87,8 @@ export function openCustomerRecords(ports: { shelves: ShelvesPort; clock: ClockP
     /** The customer with this id, or who owns the object with this id. */
     read: (id: string): Customer => open(id).customer,
 
+    find: (id: string): Customer | null => (customers.get(customerIdOf(id)) ? open(id).customer : null),
+
     readAll(): Customer[] {
       catchUpAll();
       return customers.values();

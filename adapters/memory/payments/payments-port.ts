@@ -110,6 +110,12 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
 
     isCheckoutComplete: async (id) => byId(records.read(id).checkouts, id).status === 'complete',
 
+    async findCheckoutEmail(id) {
+      const customer = records.find(id);
+      const checkout = customer?.checkouts.find((each) => each.id === id);
+      return customer && checkout?.status === 'complete' ? (checkout.email ?? customer.email) : null;
+    },
+
     async listRedeemedPromotions(customerId) {
       // Stripe does not promise to list the checkouts of a deleted customer.
       const customer = records.read(customerId);
@@ -117,12 +123,15 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
     },
 
     listRedemptionsAt: async (email) =>
-      records.readAll().flatMap(({ id: customerId, checkouts }) =>
-        checkouts
-          .filter((checkout) => checkout.email === email)
-          .flatMap(redeemedBy)
-          .map((promotionId) => ({ customerId, promotionId })),
-      ),
+      records
+        .readAll()
+        .flatMap(({ id: customerId, email: customersEmail, checkouts }) =>
+          checkouts
+            .filter((checkout) => (checkout.email ?? customersEmail) === email)
+            .flatMap((checkout) =>
+              redeemedBy(checkout).map((promotionId) => ({ sessionId: checkout.id, customerId, promotionId })),
+            ),
+        ),
 
     async openPortal(customerId, returnUrl) {
       records.change(customerId, readyForNewCard);

@@ -7,6 +7,7 @@ import { indexWriters } from './index-writers.ts';
 import { findDiscounts } from './find-discounts.ts';
 import { jobOf, type Migration } from './migration.ts';
 import { recordAddresses } from './record-addresses.ts';
+import { rememberCodes } from './remember-codes.ts';
 import { reviveMail } from './revive-mail.ts';
 
 /** The one-time steps that bring what a release stored up to date. Each walks on its own, so none may need another. */
@@ -25,3 +26,6 @@ const MIGRATIONS: Migration[] = [
 ];
 
 export const migrationJobs: Job[] = MIGRATIONS.map(jobOf);
+
+/** Those that ask the provider, which the sweep runs late. */
+export const providerMigrationJobs: Job[] = [rememberCodes].map(jobOf);

@@ -160,12 +160,15 @@ export function sellingContract(open) {
       await payments.listRedeemedPromotions(customerId),
     ];
     expect(await redeemed()).toEqual([false, []]);
+    expect(await payments.findCheckoutEmail(sessionId)).toBeNull();
     sandbox.payCheckout(sessionId);
     expect(await redeemed()).toEqual([true, [promotionId]]);
     expect((await read()).discountEndsAt).toEqual(addMonths(now(), 3));
     const { email } = await payments.findCustomer(customerId);
     await payments.deleteCustomer(customerId);
-    expect(await payments.listRedemptionsAt(email)).toEqual([{ customerId, promotionId }]);
+    expect(await payments.listRedemptionsAt(email)).toEqual([{ sessionId, customerId, promotionId }]);
+    expect(await payments.findCheckoutEmail(sessionId)).toBe(email);
+    expect(await payments.findCheckoutEmail('cs_unknown')).toBeNull();
     expect(await payments.listRedemptionsAt(`other.${email}`)).toEqual([]);
     await payments.expireCheckout(sessionId);
     expect(await payments.isCheckoutComplete(sessionId)).toBe(true);
