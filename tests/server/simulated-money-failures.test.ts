@@ -54,6 +54,25 @@ it('a late charge that is refunded does not count as paying for the time of a se
   expect(refundable(world)).toEqual([1000, 0, 1000]);
 });
 
+it.each([
+  ['still runs', () => {}, 'syncUserBilling'],
+  ['has ended', (sandbox, id) => sandbox.endInDashboard(id), 'syncUserBilling'],
+  ['has ended, at a deletion', (sandbox, id) => sandbox.endInDashboard(id), 'deleteUserAccount', { confirm: true }],
+])('a renewal after a late charge has ended Pro is refunded too, if the subscription %s', async (_, then, ...call) => {
+  const ports = interceptor();
+  const { world, user, subscriptionId } = await givenSubscriber({ wrap: ports.wrap });
+  world.clock.set('2027-02-15T12:17:00Z');
+  world.sandbox.cancelInPortal(subscriptionId);
+  world.clock.set('2027-02-15T14:00:00Z');
+  ports.once('payments.endNow', outage);
+  await expect(user.call('syncUserBilling')).rejects.toMatchObject({ code: 'unavailable' });
+  world.sandbox.renewInPortal(subscriptionId);
+  world.clock.set('2027-03-16T00:00:00Z');
+  then(world.sandbox, subscriptionId);
+  await user.call(...call);
+  expect(refundable(world)).toEqual([1000, 0, 0]);
+});
+
 it('a subscription in its grace can take over again from a younger one that has ended', async () => {
   const { world, user, customerId, subscriptionId } = await givenSubscriber();
   world.sandbox.sendInvoices(subscriptionId);

@@ -41,6 +41,15 @@ const isOrdinary = ({ oddities }: ProviderSubscription) => oddities.length === 0
 const isSound = ({ status, hold, paidThrough }: ProviderSubscription, at: Date) =>
   (paidThrough !== null && at < paidThrough) || (status === 'active' && !hold);
 
+const inFull = ({ id, amountCents }: Payment): Refund => ({ paymentId: id, totalCents: amountCents });
+
+/** The late charge whose refund ended its Pro, and each renewal that came before it was ended at the provider. */
+function paymentsSinceRefund({ paidPeriods }: ProviderSubscription, payments: Payment[], refunds: Refund[]): Payment[] {
+  const first = paidPeriods.findIndex((period) => refunds.some(({ paymentId }) => paymentId === period.paymentId));
+  const periods = first === -1 ? [] : paidPeriods.slice(first);
+  return payments.filter(({ id }) => periods.some(({ paymentId }) => paymentId === id));
+}
+
 /** The end of a month whose credits another subscription has brought, and which the kept one has not paid for. */
 function grantedWithout(kept: ProviderSubscription, at: Date, account?: Account): Date | null {
   const stored = account?.subscription;
@@ -82,8 +91,9 @@ export function reviewSubscriptions(
     .filter((each) => isOurs(each) && !knownDuplicateIds.includes(each.id))
     .toSorted((a, b) => a.startedAt.getTime() - b.startedAt.getTime());
   // Renewing cannot save a subscription whose late charge is being refunded: the refund may already be on its way.
-  const isRefunded = ({ status, paidPeriods }: ProviderSubscription) =>
-    status !== 'ended' && paidPeriods.some((period) => refunds.some(({ paymentId }) => paymentId === period.paymentId));
+  const forfeited = (each: ProviderSubscription) =>
+    settledIds.includes(each.id) ? [] : paymentsSinceRefund(each, payments, refunds);
+  const isRefunded = (each: ProviderSubscription) => each.status !== 'ended' && forfeited(each).length > 0;
   const those = (standing: Standing) =>
     ours.filter((each) => (isRefunded(each) ? 'revoked' : standingOf(each, at, payments, account)) === standing);
   const { kept, duplicates, surplus } = keepOne(those('pro'), at, account);
@@ -93,7 +103,10 @@ export function reviewSubscriptions(
   const endIds = idsOf([...those('revoked'), ...surplus]);
   const ordinary = ours.filter((each) => isOrdinary(each) && !duplicateIds.includes(each.id));
   const unsettled = ordinary.filter(({ id }) => !settledIds.includes(id));
-  const lateCharges = those('revoked').flatMap((each) => lateCharge(each, payments, account) ?? []);
+  const lateCharges = [
+    ...those('revoked').flatMap((each) => (isRefunded(each) ? [] : (lateCharge(each, payments, account) ?? []))),
+    ...ours.flatMap(forfeited).map(inFull),
+  ];
   // Money that is about to go back pays for no time that another subscription could be refunded for.
   const coming = [...lateCharges, ...refunds.filter(({ asked }) => !asked)];
   const afterRefunds = payments.map((payment) => {
@@ -123,7 +136,7 @@ export function reviewSubscriptions(
     refunds: [
       ...payments
         .filter(({ subscriptionId }) => subscriptionId !== null && duplicateIds.includes(subscriptionId))
-        .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents })),
+        .map(inFull),
       ...lateCharges,
       ...refundsForDoubledTime(ordinary, settledIds, afterRefunds, successor),
     ],

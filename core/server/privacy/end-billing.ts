@@ -104,7 +104,7 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
 
   // The provider may no longer list the payments of a deleted customer, so these refunds come first.
   for (const customerId of record.customerIds) await payments.refundSince(customerId, requestedAt);
-  if (state.subscriptions.length > 1) await refundDoubledTime(ports, uid, record);
+  if (state.subscriptions.length > 1 || review.refunds.length > 0) await refundDoubledTime(ports, uid, record);
   for (const customerId of record.customerIds) {
     await payments.deleteCustomer(customerId);
     // A renewal can fall due while a deletion waits for the provider, and even between these calls.

@@ -71,16 +71,19 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
   demandReceipts(writer, customers, time);
   const subscriptions = subscriptionsOf(customers);
   const { counting, held, endings } = sortOut(subscriptions, writer, time);
+  function drop(id, reason) {
+    writer.refunded.set(id, reason);
+    if (!writer.droppedAt.has(id)) writer.droppedAt.set(id, time);
+  }
   for (const [id, reason] of endings) {
     const subscription = subscriptions.find((each) => each.id === id);
     call.endings.set(id, { reason, ...subscription, isBesideAnother: Boolean(counting) });
-    if (wasChargedLate(subscription)) writer.refunded.set(id, reason);
+    if (wasChargedLate(subscription)) drop(id, reason);
   }
   // The server chooses between a full refund and a share. One that it will refund in full never counts again.
   for (const id of duplicateIds.filter((each) => !writer.refunded.has(each))) {
     demand(endings.get(id) === 'a duplicate', 'Of two subscriptions, the older that is paid for stays', id);
-    writer.refunded.set(id, 'a duplicate');
-    if (!writer.droppedAt.has(id)) writer.droppedAt.set(id, time);
+    drop(id, 'a duplicate');
   }
   // A restore can forget that decision.
   writer.droppedAt.delete(counting?.id);

@@ -52,7 +52,7 @@ export const newWriter = (uid, { email, inbox, verified }) => ({
   /** The checkouts that the writer has been shown, and what each was said to cost. */
   sales: new Map(),
   proMonths: new Set(),
-  /** When each duplicate stopped counting. An outage can put its refund and its end off for long after that. */
+  /** When each of those in `refunded` stopped counting. An outage can put its refund and its end off for long after that. */
   droppedAt: new Map(),
   customerIds: new Set(),
   everReported: new Set(),
