@@ -214,7 +214,6 @@ describe('a checkout after a restore has lost the customer', () => {
     const { world, user, customerId } = await givenRestored();
     world.sandbox.closeDispute(world.sandbox.openDispute(world.sandbox.listCharges()[0].id), 'lost');
     world.sandbox.deleteCustomer(customerId);
-    await expect(openCheckout(user)).rejects.toMatchObject({ code: 'aborted' });
     await expect(openCheckout(user)).rejects.toMatchObject({ code: 'permission-denied' });
   });
 

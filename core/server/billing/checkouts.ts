@@ -12,8 +12,7 @@ import type { User } from '../kit/caller.ts';
 import { countCall } from '../kit/rate-limit.ts';
 import { openWithCode } from '../promotions/promo-codes.ts';
 import { ensureCustomer } from './ensure-customer.ts';
-import { requireOffer } from './require-offer.ts';
-import { syncBilling, syncIfPossible } from './sync-billing.ts';
+import { syncIfPossible } from './sync-billing.ts';
 
 type Sale = CallableInput<'createCreditPackCheckoutSession'>;
 
@@ -32,17 +31,10 @@ function termsOfSale({ brand, tax = false }: ServerConfig, lookupKey: Offer['loo
   return { offer, tax };
 }
 
-/** Syncs with the provider first, since a late webhook may have left the stored account out of date. */
-async function freshBilling(ports: ServerPorts, user: User) {
+async function freshCustomer(ports: ServerPorts, user: User, purchase?: 'buyPro' | 'buyPack') {
   await openAccount(ports)(user);
   await countCall(ports)(user.uid, 'changeBilling');
-  return syncBilling(ports, user.uid);
-}
-
-async function freshBuyer(ports: ServerPorts, user: User, purchase: 'buyPro' | 'buyPack') {
-  const billing = await freshBilling(ports, user);
-  requireOffer(ports, billing, purchase);
-  return billing.account;
+  return ensureCustomer(ports, user, purchase);
 }
 
 /** Call it after creating a checkout, so that racing requests all keep the same one: the newest. */
@@ -64,8 +56,7 @@ export const openProCheckout =
   async (user: User, { pricingId, ...sale }: CallableInput<'createProPurchaseSession'>) => {
     const { payments, config } = ports;
     const { offer, tax } = termsOfSale(config, pricingId, sale);
-    const account = await freshBuyer(ports, user, 'buyPro');
-    const customerId = await ensureCustomer(ports, user, account);
+    const { account, customerId } = await freshCustomer(ports, user, 'buyPro');
     const order = { offer, uid: user.uid, typedCode: sale.promoCode, address: verifiedAddress(user) };
     const { sessionId, ...checkout } = await openWithCode(ports, order, (promotionId, discount) =>
       payments.openSubscriptionCheckout({
@@ -91,8 +82,7 @@ export const openProCheckout =
 
 export const openPackCheckout = (ports: ServerPorts) => async (user: User, sale?: Sale) => {
   const { offer, tax } = termsOfSale(ports.config, 'credit-pack', sale);
-  const account = await freshBuyer(ports, user, 'buyPack');
-  const customerId = await ensureCustomer(ports, user, account);
+  const { account, customerId } = await freshCustomer(ports, user, 'buyPack');
   const order = { offer, uid: user.uid, typedCode: sale?.promoCode, address: verifiedAddress(user) };
   const { url, discount, codeRefusal } = await openWithCode(ports, order, (promotionId) =>
     ports.payments.openPackCheckout({
@@ -116,6 +106,6 @@ export const openPortal =
     if (!target || !ports.config.origins.some((origin) => target.href.startsWith(`${origin}/`))) {
       throw new AppError('invalid-argument', 'returnUrl: Expected an address on this site.');
     }
-    const customerId = await ensureCustomer(ports, user, (await freshBilling(ports, user)).account);
+    const { customerId } = await freshCustomer(ports, user);
     return { url: await ports.payments.openPortal(customerId, target.href) };
   };

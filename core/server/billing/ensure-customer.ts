@@ -1,5 +1,4 @@
 import { bookkeeping, customers } from '#ports/collections.ts';
-import { AppError } from '#ports/errors.ts';
 import type { Account } from '#ports/records/account.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
@@ -9,6 +8,7 @@ import { findAccount, saveDecision } from '../accounts/account-store.ts';
 import { beingDeleted, nextDue, readBookkeeping, withNextVersion } from '../accounts/bookkeeping.ts';
 import { queueFollowUp } from '../accounts/record-address.ts';
 import { findLostCustomers } from './find-customers.ts';
+import { requireOffer } from './require-offer.ts';
 import { syncBilling } from './sync-billing.ts';
 
 const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): Promise<boolean> =>
@@ -25,17 +25,21 @@ const link = ({ store, clock }: ServerPorts, uid: string, customerId: string): P
     return true;
   });
 
-/** The caller looked for a block before this customer was known. */
-async function syncFoundCustomer(ports: ServerPorts, uid: string): Promise<Account> {
-  const { account, blocked } = await syncBilling(ports, uid);
-  if (blocked) throw new AppError('aborted', 'Your billing has just been updated. Please try again.');
-  return account;
-}
-
-/** The customer is stored before anything is sold to it, so that every payment can be traced to its user. */
-export async function ensureCustomer(ports: ServerPorts, user: Identity, synced: Account): Promise<string> {
-  if (synced.customerId) return synced.customerId;
+/**
+ * Syncs, since a late webhook may have left the account out of date, and refuses a `purchase` that is not on offer. It
+ * starts over when it finds a customer, whose subscription or dispute may change the offer. A new customer is stored
+ * before anything is sold to it, so that every payment can be traced to its user.
+ */
+export async function ensureCustomer(
+  ports: ServerPorts,
+  user: Identity,
+  purchase?: 'buyPro' | 'buyPack',
+): Promise<{ account: Account; customerId: string }> {
   const { uid, email } = user;
+  const billing = await syncBilling(ports, uid);
+  if (purchase) requireOffer(ports, billing, purchase);
+  const { account } = billing;
+  if (account.customerId) return { account, customerId: account.customerId };
   // A second customer would hide the first one's subscription, and the user would be billed twice.
   await findLostCustomers(ports, uid);
   const [current, record] = await ports.store.transact((transaction) =>
@@ -43,7 +47,7 @@ export async function ensureCustomer(ports: ServerPorts, user: Identity, synced:
   );
   // One may have been found just now, by this call or by a webhook, or linked by a racing checkout.
   const isUnsynced = record.customerIds.length > 0 && !record.syncedAt;
-  if (isUnsynced || current?.customerId) return ensureCustomer(ports, user, await syncFoundCustomer(ports, uid));
+  if (isUnsynced || current?.customerId) return ensureCustomer(ports, user, purchase);
 
   const customerId = await ports.payments.createCustomer({ uid, email, replaces: record.customerIds.at(-1) ?? null });
   if (!(await link(ports, uid, customerId))) {
@@ -52,5 +56,5 @@ export async function ensureCustomer(ports: ServerPorts, user: Identity, synced:
   }
   // After a restore the provider can answer with a customer that it made earlier, and that has been deleted since.
   const isDeleted = (await ports.payments.findCustomer(customerId)) === null;
-  return isDeleted ? ensureCustomer(ports, user, await syncFoundCustomer(ports, uid)) : customerId;
+  return isDeleted ? ensureCustomer(ports, user, purchase) : { account, customerId };
 }
