@@ -12,7 +12,7 @@ export const CodeNotice = ({ tone, onRemove, children }: CodeNoticeProps) => (
   <Notice tone={tone}>
     <div className={styles.row}>
       <p>{children}</p>
-      <button type="button" onClick={onRemove}>
+      <button type="button" className="link-button" onClick={onRemove}>
         Remove the code
       </button>
     </div>

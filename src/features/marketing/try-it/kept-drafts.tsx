@@ -62,12 +62,12 @@ export function KeptDrafts({
                     {!draft.stored && ', not stored'}
                   </span>
                 </span>
-                <button type="button" className={classes.undo} onClick={() => onBringBack(draft)}>
+                <button type="button" className="link-button" onClick={() => onBringBack(draft)}>
                   Bring back<span className="visually-hidden"> {firstWords(draft)}</span>
                 </button>
                 <button
                   type="button"
-                  className={classes.undo}
+                  className="link-button"
                   onClick={() => confirm(`Delete “${firstWords(draft)}” for good?`) && onDelete(draft)}
                 >
                   Delete<span className="visually-hidden"> {firstWords(draft)}</span>
@@ -80,7 +80,7 @@ export function KeptDrafts({
       {(current !== SAMPLE_DRAFT || earlier.length > 0) && (
         <button
           type="button"
-          className={classes.undo}
+          className="link-button"
           onClick={() => confirm('Delete this text and every earlier draft from this browser for good?') && onClear()}
         >
           Clear all drafts

@@ -19,7 +19,7 @@ function OutcomeNotice({ outcome, onBringBack }: { outcome: Outcome; onBringBack
     <Notice tone={guessed ? 'warning' : 'success'}>
       {opened ? `Opened “${outcome.fileName}”. ` : 'Brought back. '}
       {guessed && 'Its encoding had to be guessed. If letters look wrong, save it as UTF-8 first. '}
-      <button type="button" className={classes.undo} onClick={() => onBringBack(outcome.replaced)}>
+      <button type="button" className="link-button" onClick={() => onBringBack(outcome.replaced)}>
         {opened ? 'Bring back the earlier text' : 'Switch to the other text'}
       </button>
     </Notice>
