@@ -10,6 +10,7 @@ import { useUseCase } from '#src/hooks/use-app.ts';
 import { Failure } from '#src/ui/area/loaded.tsx';
 import { PageHeading } from '#src/ui/page-heading.tsx';
 import { Page } from '#src/ui/page.tsx';
+import { Sheet } from '#src/ui/sheet.tsx';
 import { ConsoleContext } from '../parts/use-console.ts';
 import { CodeForm } from './code-form.tsx';
 
@@ -24,7 +25,9 @@ const CodePage = ({ enterCode }: Pick<ConsoleConnection, 'enterCode'>) => (
     <PageHeading slug="INT. STAGE DOOR - DAY" title="Enter your code" size="small">
       <p>If you have lost your phone, ask for a reset from the command line.</p>
     </PageHeading>
-    <CodeForm enterCode={enterCode} />
+    <Sheet>
+      <CodeForm enterCode={enterCode} />
+    </Sheet>
   </Page>
 );
 
