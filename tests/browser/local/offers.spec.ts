@@ -77,4 +77,6 @@ test('after a lost dispute, no page speaks of a payment to make or a plan to can
   await expect(page.getByRole('alert')).toContainText('Purchases are closed');
   await expect(page.getByText('This account cannot buy Pro now.')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Your order' })).toBeHidden();
+  await expect(page.getByRole('alert')).toContainText(/\S+@\S+/);
+  await expect(page.getByRole('button', { name: 'Try again' })).toBeHidden();
 });

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { buyPro } from '../steps/billing.ts';
+import { TERMS } from '../steps/terms.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { startBackend } from '../support/local-backend.ts';
 
-/** A server of its own, with a postal address and an empty waitlist. */
+/** A server of its own, with a postal address, an empty waitlist and tax in its prices. */
 const test = base.extend({
   backend: [
     async ({}, use) => {
-      process.env.SETTINGS_FILE = fileURLToPath(new URL('launch-settings.json', import.meta.url));
+      process.env.SETTINGS_FILE = fileURLToPath(new URL('own-settings.json', import.meta.url));
       const backend = await startBackend();
       await use(backend);
       await backend.stop();
@@ -70,4 +72,19 @@ test('an operator writes, tests and sends the launch mail, and a reader unsubscr
   await page.goto('/admin/launch');
   await expect(page.getByRole('cell', { name: '@' })).toContainText(['bo@example.com']);
   await expect(page.getByText('ada@example.com')).toHaveCount(0);
+});
+
+test('with tax included, a buyer pays the list price, and the plan and the mail say so', async ({
+  page,
+  seed,
+  backend,
+  email,
+}) => {
+  await seed.account();
+  await buyPro(page);
+  await expect(page.getByText('per month including tax')).toBeVisible();
+  await expect(page.getByRole('main')).not.toContainText('plus tax');
+  const { text } = await backend.latestMail(email, /Pro/);
+  expect(text).toContain(`Paid: ${TERMS.monthly}`);
+  expect(text).toContain(`${TERMS.monthly} including tax every month`);
 });
