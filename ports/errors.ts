@@ -28,6 +28,7 @@ export const REASONS = {
   'sign-in-again': 'It needs a recent sign-in.',
   'too-many-devices': 'The account has as many devices as it may.',
   'methods-removed': 'The address’s owner has arrived, and every earlier session has ended.',
+  'account-deleted': 'The session’s account has been deleted.',
   'not-operator': 'The caller is no operator.',
   'not-enrolled': 'The operator has not set up an authenticator app.',
   'code-needed': 'The operator has given no code from their authenticator app in this session.',

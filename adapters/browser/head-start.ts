@@ -20,6 +20,11 @@ async function askForPlan(session: StoredSession, timeZone: () => string): Promi
   return { ok: response.ok, status: response.status, text: await response.text() };
 }
 
+function explanationIn(reply: Reply | null): string | undefined {
+  const error = reply?.status === 401 && pick(JSON.parse(reply.text), 'error');
+  return pick(error, 'details', 'reason') ? String(pick(error, 'message')) : undefined;
+}
+
 /** Asks for the plan of whoever's session is stored. Blocked or unreadable storage counts as nobody's. */
 export function beginHeadStart(readSession: () => StoredSession, timeZone: () => string): HeadStart | undefined {
   function stored(): StoredSession | undefined {
@@ -73,6 +78,7 @@ export function beginHeadStart(readSession: () => StoredSession, timeZone: () =>
       taken = true;
       return reply;
     },
+    whySignedOut: reply.then(explanationIn).catch(() => undefined),
     end,
   };
 }

@@ -3,6 +3,7 @@ import type { AppCheck } from 'firebase/app-check';
 import { browserLocalPersistence, browserPopupRedirectResolver, type Auth } from 'firebase/auth';
 import type { Project } from '#ports/settings.ts';
 import { connect, type Connection, type Popups } from './connection.ts';
+import { storedUid } from './stored-session.ts';
 
 const canInitialize = (resolver: unknown): resolver is { _initialize(auth: Auth): Promise<unknown> } =>
   typeof resolver === 'object' && resolver !== null && '_initialize' in resolver;
@@ -36,10 +37,20 @@ function appCheckStarter(app: FirebaseApp, siteKey: string): () => Promise<void>
   };
 }
 
+/** A page in the back-forward cache misses a sign-out, and the SDK would go on with the user whom it has in memory. */
+function reloadIfSignedOutMeanwhile(auth: Auth, apiKey: string): void {
+  addEventListener('pageshow', ({ persisted }) => {
+    if (!persisted || !auth.currentUser || storedUid(apiKey) === auth.currentUser.uid) return;
+    document.body.hidden = true;
+    location.reload();
+  });
+}
+
 export function connectInBrowser(project: Project): Connection {
   // Safari partitions another domain's storage, which breaks popups. Any other host has only Firebase's domain to use.
   const authDomain = location.hostname === project.host ? project.host : `${project.projectId}.firebaseapp.com`;
   const connection = connect(project, { authDomain, persistence: browserLocalPersistence });
+  reloadIfSignedOutMeanwhile(connection.auth, project.apiKey);
   const startAppCheck = project.appCheckSiteKey ? appCheckStarter(connection.app, project.appCheckSiteKey) : undefined;
   return { ...connection, origin: location.origin, popups: backgroundPopups(), startAppCheck };
 }

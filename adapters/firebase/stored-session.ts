@@ -1,8 +1,20 @@
 import { pick, type StoredSession } from '#ports/client/head-start.ts';
 
 /** Reads what `browserLocalPersistence` keeps, without the SDK. A browser test fails if an SDK keeps it otherwise. */
+const storedUser = (apiKey: string): unknown =>
+  JSON.parse(localStorage.getItem(`firebase:authUser:${apiKey}:[DEFAULT]`) ?? 'null');
+
+/** Blocked or unreadable storage holds nobody. */
+export function storedUid(apiKey: string): unknown {
+  try {
+    return pick(storedUser(apiKey), 'uid');
+  } catch {
+    return undefined;
+  }
+}
+
 export function storedFirebaseSession(apiKey: string, tokenService: string): StoredSession {
-  const user: unknown = JSON.parse(localStorage.getItem(`firebase:authUser:${apiKey}:[DEFAULT]`) ?? 'null');
+  const user = storedUser(apiKey);
   const stored = (name: string) => pick(user, 'stsTokenManager', name);
   return {
     uid: pick(user, 'uid'),

@@ -17,6 +17,7 @@ export function createEntryUseCases(adapters: ClientAdapters) {
     signInWithProvider: signInWithProvider(ports),
     signUp: signUp(ports),
     signOut: signOut(ports),
+    signOutNotice: ports.signOutNotice,
 
     fetchPasswordPolicy: fetchPasswordPolicy(ports),
     sendPasswordReset: sendPasswordReset(ports),

@@ -66,17 +66,18 @@ export async function makeSure<Result>(change: Change<Result>, triesLeft = 1): P
  */
 export async function makeSureOrLeaveNotice<Result>(
   { signOutNotice }: Pick<ClientPorts, 'signOutNotice'>,
-  change: Change<Result> & Required<Pick<Change<Result>, 'findOut'>>,
+  change: Change<Result>,
 ): Promise<Result> {
   const notice =
     `We cannot tell whether ${change.whether}, since no answer reached this browser. ${change.advice ?? ''}`.trim();
-  function findOut() {
-    signOutNotice.set(notice);
-    return change.findOut();
-  }
+  const act = () =>
+    change.act().catch((error: unknown) => {
+      if (leavesOutcomeOpen(error)) signOutNotice.set(notice);
+      throw error;
+    });
   let isKnown = true;
   try {
-    return await makeSure({ ...change, findOut });
+    return await makeSure({ ...change, act });
   } catch (error) {
     isKnown = !(error instanceof UnknownOutcome);
     throw error;

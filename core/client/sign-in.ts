@@ -49,6 +49,3 @@ export const signInWithProvider =
     }
     void openAccount({ billing, log, timeZone });
   };
-
-/** Why the writer has to sign in again, if that is known. */
-export const whySignedOut = ({ signOutNotice }: ClientPorts): string | null => signOutNotice.get();

@@ -26,7 +26,12 @@ export interface ClientPorts extends Omit<ClientAdapters, 'functions'> {
   /** Signs computers in and out, and lists them. */
   devices: CallablePort<'devices'>;
   /** What the sign-in page says if this session ends. It is dropped when a call shows that the session is alive. */
-  signOutNotice: { get(): string | null; set(notice: string | null): void };
+  signOutNotice: {
+    get: () => string | null;
+    set: (notice: string | null) => void;
+    /** The answer that explains a sign-out can come after the one that caused it. */
+    subscribe: (listener: () => void) => () => void;
+  };
   /** For `connectConsole`, which brings the table of the operator's calls. */
   admin: Pick<FunctionsPort, 'callAt'>;
 }

@@ -28,6 +28,8 @@ export interface HeadStart {
   subscribe: (listener: () => void) => () => void;
   /** The server's reply, once, and only to the writer for whom it was asked. `null` if there is none. */
   takeReply: (uid: string) => Promise<Reply | null>;
+  /** The server's words, if it refused the session and said why. It may say so only once. */
+  whySignedOut: Promise<string | undefined>;
   /** Forgets the balance and the reply. */
   end: () => void;
 }

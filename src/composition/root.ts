@@ -20,4 +20,7 @@ export const useCases = createEntryUseCases({
   timeZone: ownTimeZone,
 });
 
+// Auth can find the session ended first, and then nothing takes the reply that says why.
+void globalThis.headStart?.whySignedOut.then((notice) => notice && useCases.signOutNotice.set(notice));
+
 export const { Checkout } = backend;

@@ -30,6 +30,16 @@ export const useEarlyUseCases = () => use(RootContext)?.useCases;
 
 const NO_STORE = { subscribe: () => () => undefined, read: () => undefined };
 
+/** Why the writer has to sign in again, if that is known. */
+export function useSignOutNotice(): string | null | undefined {
+  const notice = useEarlyUseCases()?.signOutNotice;
+  return useSyncExternalStore<string | null | undefined>(
+    notice?.subscribe ?? NO_STORE.subscribe,
+    notice?.get ?? NO_STORE.read,
+    NO_STORE.read,
+  );
+}
+
 /** The session, and the use cases from the moment it is first known whether somebody is signed in already. */
 export function useEarlySession() {
   const root = use(RootContext);

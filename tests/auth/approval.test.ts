@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { followSignIn } from '#core/client/auth/follow-sign-in.ts';
 import { appLink, COMPLETED_ATTEMPT_MS, PENDING_ATTEMPT_MS } from '#core/domain/auth-attempt.ts';
+import { DAY_MS } from '#core/domain/calendar.ts';
 import { MAX_DEVICES } from '#core/domain/devices.ts';
 import { deviceOf } from '#ports/server/identity.ts';
 import { createWorld } from '#tests/support/world.ts';
@@ -166,6 +167,23 @@ describe('the approval page', () => {
     await desktop.collect();
     await expectStep(reloaded, { state: 'acknowledged' });
     expect(reloaded.states()).toEqual(['reading', 'approved', 'acknowledged']);
+  });
+
+  test.for(['success', 'unconfirmed'])('claims no ending if it is offline from "%s" until a sweep', async (state) => {
+    const { world, browser, desktop, page } = await asked(askAsDevice);
+    const { billing } = browser.ports;
+    const call = billing.call.bind(billing);
+    const drop = failing('unavailable');
+    const offline = vi.spyOn(billing, 'call').mockImplementation(drop);
+    offline.mockImplementationOnce((...args) => (state === 'success' ? call(...args) : call(...args).then(drop)));
+    page.approve();
+    await expectStep(page, { state });
+    await desktop.collect();
+    world.clock.advance(2 * DAY_MS);
+    await world.server.sweep();
+    offline.mockRestore();
+
+    await expectStep(page, { state: 'forgotten' });
   });
 
   test('counts an approval whose answer was lost', async () => {

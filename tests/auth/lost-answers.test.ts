@@ -1,50 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { listDevices, signOutDevice } from '#core/client/account/devices.ts';
-import { whySignedOut } from '#core/client/sign-in.ts';
 import { users } from '#ports/collections.ts';
-import { AppError } from '#ports/errors.ts';
 import { createWorld } from '#tests/support/world.ts';
 import { LIST_PRICE } from '../account/browser-tab.ts';
-import { createUseCases, portsOver } from '../support/client.ts';
 import { askAsDevice } from './asking-desktops.ts';
+import { openFlakyTab } from './flaky-tab.ts';
 import { EMAIL, FORM, mailedCode, PASSWORD, settled, signedUpTab } from './tab.ts';
 
 const NEW = { password: 'smash cut to black', confirmation: 'smash cut to black' };
 const GOOGLE = { provider: 'google.com' };
-const OFFLINE = { auth: 'auth/network-request-failed', functions: 'internal', documents: 'unavailable' };
-const NEEDS_NO_NETWORK = /^(watch|while|signOut$)/;
-
-/** A tab whose network loses one request, or its answer, and may then stay down. */
-function openFlakyTab(world) {
-  const ports = world.newClient({ chooseAccount: async () => ({ email: EMAIL, name: 'Mara Voss' }) });
-  const network = { fault: null, down: false };
-  const flaky = (port) =>
-    new Proxy(ports[port], {
-      get: (target, method: string) => {
-        if (NEEDS_NO_NETWORK.test(method)) return target[method];
-        return async (...args) => {
-          const { fault } = network;
-          if (fault && fault.request === (method === 'call' ? args[0] : method)) {
-            Object.assign(network, { fault: null, down: fault.staysDown });
-            if (fault.lost === 'answer') await arrive(target, method, args);
-            await fault.meanwhile?.();
-          } else if (!network.down) return target[method](...args);
-          throw new AppError(OFFLINE[port], 'Could not reach the server.');
-        };
-      },
-    });
-
-  /** These two would store the new session that their answer holds, so another client makes them. */
-  async function arrive(target, method, args) {
-    if (method !== 'createAccount' && method !== 'changePassword') return target[method](...args);
-    const { auth } = world.newClient();
-    if (method === 'changePassword') await auth.signInWithPassword(EMAIL, PASSWORD);
-    return auth[method](...args);
-  }
-
-  const wrapped = { ...ports, auth: flaky('auth'), ...portsOver(flaky('functions')), documents: flaky('documents') };
-  return { ...createUseCases(wrapped), world, ports, network };
-}
 
 const overview = ({ ports }) => ports.billing.call('getUserSubscriptions', {});
 const plan = async (tab) => (await overview(tab)).userSubscription;
@@ -104,6 +68,8 @@ const CHANGES = {
     act: (tab) => tab.signOutEverywhere(),
     happened: async (tab) => (await identity(tab)).sessionsValidFrom >= tab.world.clock.now(),
     told: 'You are signed out everywhere.',
+    // Only the lost answer could tell this from a session that something else has ended.
+    unknowable: /^We cannot tell whether you were signed out everywhere.+sign out everywhere again/,
   },
   'sign a device out': {
     request: 'signOutDevice',
@@ -160,7 +126,9 @@ const CHANGES = {
   },
 };
 
-describe.each(Object.entries(CHANGES))('%s', (_, { request, given, act, happened, told, retryAfterSuccess }) => {
+describe.each(Object.entries(CHANGES))('%s', (_, change) => {
+  const { request, given, act, happened, told, unknowable, retryAfterSuccess = unknowable } = change;
+
   async function losing(lost, staysDown) {
     const tab = openFlakyTab(createWorld());
     const prepared = await given?.(tab);
@@ -176,9 +144,12 @@ describe.each(Object.entries(CHANGES))('%s', (_, { request, given, act, happened
     expect(await happened(tab)).toBe(true);
   }
 
-  test.each(['request', 'answer'])('is done, and says so, when its %s is lost', async (lost) => {
+  test.each(['request', 'answer'])('is done, and says what it knows, when its %s is lost', async (lost) => {
     const { tab, click } = await losing(lost, false);
-    await expectSuccess(tab, click);
+    if (lost === 'request' || !unknowable) return expectSuccess(tab, click);
+    await expect(click()).rejects.toThrow(unknowable);
+    expect(tab.signOutNotice.get()).toMatch(unknowable);
+    expect(await happened(tab)).toBe(true);
   });
 
   test.each(['request', 'answer'])('claims nothing while offline after a lost %s, then settles it', async (lost) => {
@@ -194,7 +165,7 @@ describe.each(Object.entries(CHANGES))('%s', (_, { request, given, act, happened
 
 describe.each([
   ['change the password', /^We cannot tell whether your password was changed.+try the new password first/],
-  ['delete the account', /^We cannot tell whether your account was deleted.+confirm every deletion/],
+  ['delete the account', /^Your account has been deleted\.$/],
   ['sign out everywhere', /^We cannot tell whether you were signed out everywhere/],
 ])('%s, and go offline', (name, notice) => {
   async function reconnectAfterLosing(lost) {
@@ -205,10 +176,10 @@ describe.each([
     await expect(act(tab)).rejects.toThrow('We cannot tell');
     tab.network.down = false;
     await works(tab.bind(({ billing }) => billing.call('getUserSubscriptions', {})));
-    return { token: await tab.ports.auth.getIdToken(), notice: tab.bind(whySignedOut) };
+    return { token: await tab.ports.auth.getIdToken(), notice: tab.signOutNotice.get() };
   }
 
-  test('the notice stays when the session turns out to have ended', async () => {
+  test('a notice is left when the session turns out to have ended', async () => {
     expect(await reconnectAfterLosing('answer')).toEqual({ token: null, notice: expect.stringMatching(notice) });
   });
 
@@ -231,6 +202,45 @@ test('what a page asks while the answer to a new password is on its way does not
   expect((await asked)[1]).toMatchObject({ email: EMAIL });
 });
 
+describe('what another device does while a request is lost is not taken for success', () => {
+  async function losingRequest(name, meanwhile) {
+    const { request, given, act } = CHANGES[name];
+    const tab = openFlakyTab(createWorld());
+    await given(tab);
+    tab.network.fault = { request, lost: 'request', meanwhile: () => meanwhile(tab) };
+    return { tab, outcome: act(tab) };
+  }
+
+  async function changePasswordElsewhere({ world }) {
+    const { auth } = world.newClient();
+    await auth.signInWithPassword(EMAIL, PASSWORD);
+    await auth.changePassword('a thief’s own choice');
+  }
+  const endSessions = async (tab) => {
+    tab.world.clock.advance(1000);
+    await tab.world.ports.identity.revokeSessions((await identity(tab)).uid);
+  };
+
+  test.each([
+    ['sign out everywhere', changePasswordElsewhere],
+    ['delete the account', changePasswordElsewhere],
+    ['delete an account that signs in with Google', endSessions],
+  ])('%s', async (name, meanwhile) => {
+    const { tab, outcome } = await losingRequest(name, meanwhile);
+    await expect(outcome).rejects.toThrow(/^We cannot tell whether/);
+    expect(tab.signOutNotice.get()).toMatch(/^We cannot tell whether/);
+    expect(await tab.ports.auth.getIdToken()).toBeNull();
+    expect(await identity(tab)).not.toBeNull();
+  });
+
+  test('reset the password', async () => {
+    const useLink = ({ world }) => world.newClient().auth.resetPassword(mailedCode(world), 'another password');
+    const { tab, outcome } = await losingRequest('reset the password', useLink);
+    await expect(outcome).rejects.toThrow('has been used already');
+    expect(await hasNewPassword(tab)).toBe(false);
+  });
+});
+
 describe('what was so already is not taken for success', () => {
   test('a sign-up does not take over an older account with the same password', async () => {
     const tab = openFlakyTab(createWorld());
@@ -245,8 +255,8 @@ describe('what was so already is not taken for success', () => {
     const tab = openFlakyTab(createWorld());
     await signUp(tab);
     await tab.world.ports.identity.revokeSessions((await identity(tab)).uid);
-    tab.network.fault = { request: 'signOutEverywhere', lost: 'request' };
-    await expect(tab.signOutEverywhere()).rejects.toThrow('Could not sign you out everywhere.');
+    await expect(tab.signOutEverywhere()).rejects.toMatchObject({ code: 'unauthenticated' });
+    expect(tab.signOutNotice.get()).toMatch(/^This session had ended already\. To sign out everywhere, sign in/);
   });
 
   test('a mistyped password after a lost request deletes nothing, and says nothing else', async () => {

@@ -62,7 +62,7 @@ describe('signing out everywhere', () => {
   test('does not sign out here if the others could not be reached', async () => {
     const { here } = await onTwoDevices();
     vi.spyOn(here.ports.billing, 'call').mockImplementation(failing('internal'));
-    await expect(here.signOutEverywhere()).rejects.toThrow('Could not sign you out everywhere. Please try again.');
+    await expect(here.signOutEverywhere()).rejects.toThrow('We cannot tell whether you were signed out everywhere.');
     expect(here.session().user.email).toBe(EMAIL);
   });
 });

@@ -1,4 +1,4 @@
-import { button } from './steps/auth.ts';
+import { button, heading, submitSignIn } from './steps/auth.ts';
 import { callAs, figure, hold, openProfilePage, recordCalls, rows } from './steps/billing.ts';
 import { TERMS } from './steps/terms.ts';
 import { expect, ON_BOTH, test } from './support/fixtures.ts';
@@ -58,7 +58,7 @@ test('the balance needs no script, and React takes over the same answer in place
   }
 });
 
-test('a stored session that was ended elsewhere shows no balance', ON_BOTH, async ({ page, seed }) => {
+test('a stored session that was ended elsewhere shows no balance', ON_BOTH, async ({ page, seed, email }) => {
   await seed.writer();
   const [request] = await Promise.all([page.waitForRequest(PLAN), page.goto('/profile')]);
   const call = await callAs(request);
@@ -67,10 +67,30 @@ test('a stored session that was ended elsewhere shows no balance', ON_BOTH, asyn
   // Firebase ends only the sessions of an earlier second.
   await expect.poll(async () => (await call('signOutEverywhere', {})).status).toBe(401);
 
+  const stored = await page.evaluate(() => ({ ...localStorage }));
   const balances = await recordBalances(page);
   await openOverview(page);
   await expect(page).toHaveURL(/\/sign-in\?/);
   expect(await balances()).toEqual([]);
+
+  await test.step('a reason that only the head is given shows, though Auth has signed out before it comes', async () => {
+    await page.goto('/robots.txt');
+    await page.evaluate((items) => Object.assign(localStorage, items), stored);
+    const asked = Promise.withResolvers();
+    await page.route(PLAN, asked.resolve, { times: 1 });
+    await openOverview(page);
+    await expect(heading(page, 'Sign in')).toBeVisible();
+    const error = {
+      status: 'UNAUTHENTICATED',
+      message: 'We removed a way in.',
+      details: { reason: 'methods-removed' },
+    };
+    await (await asked.promise).fulfill({ status: 401, json: { error } });
+    await expect(page.getByText(error.message)).toBeVisible();
+
+    await submitSignIn(page, email);
+    await expect(balance(page), 'the old refusal does not end the new session').toHaveText(`${TERMS.free}`);
+  });
 });
 
 test(
@@ -101,6 +121,17 @@ test(
     expect(await balances()).toEqual(['0']);
   },
 );
+
+test('a page that Back restores after a sign-out shows no balance', ON_BOTH, async ({ page, seed }) => {
+  await seed.writerOn('/profile');
+  await expect(figure(page, 'Streak')).toHaveText('0 days');
+  // Playwright turns the back-forward cache off. A page in it gets no storage event, and nor does one for its own write.
+  await page.evaluate(() => {
+    localStorage.clear();
+    dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }));
+  });
+  await expect(page).toHaveURL(/\/sign-in\?/);
+});
 
 test('each page shows what is known at once, and after two days it is today’s', async ({ page, backend, seed }) => {
   await seed.subscriber();

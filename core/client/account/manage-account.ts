@@ -1,10 +1,10 @@
-import type { AuthPort } from '#ports/client/auth.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
-import { currentUser, hasSessionEnded, requireUser, signOut } from '../auth/current-user.ts';
+import { hasCode, hasReason } from '#ports/errors.ts';
+import { requireUser, signOut } from '../auth/current-user.ts';
 import { accountMessage, reauthenticationMessage } from '../auth/messages.ts';
 import { confirmedPassword, type NewPassword } from '../auth/passwords.ts';
 import { parseName, saveProfileName } from '../auth/profile.ts';
-import { failWith, refusalMessage } from '../failure.ts';
+import { failWith, refusalMessage, UnknownOutcome } from '../failure.ts';
 import { makeSure, makeSureOrLeaveNotice, unlessRefused } from '../lost-answers.ts';
 import { openAccount } from '../sign-in.ts';
 import { confirmIdentity, type Proof } from './confirm-identity.ts';
@@ -48,29 +48,32 @@ export function changePassword(ports: ClientPorts) {
   };
 }
 
+/** The end of this session proves nothing: a new password ends it too, and leaves whoever set that signed in. */
 export function signOutEverywhere(ports: ClientPorts) {
-  const { sessions } = ports;
+  const { sessions, signOutNotice, log } = ports;
   const doubt = { raised: false };
-  const fail = failWith(ports.log, 'Could not sign you out everywhere. Please try again.', refusalMessage);
   return async (): Promise<string> => {
-    // The end of this session shows that the call worked only if the session was alive before it.
-    if (!doubt.raised) await ports.auth.getIdToken({ forceRefresh: true }).catch(fail);
-    const message = await makeSureOrLeaveNotice(ports, {
-      act: async () => (await sessions.call('signOutEverywhere', {})).message,
-      findOut: async () => ((await hasSessionEnded(ports.auth)) ? 'You are signed out everywhere.' : null),
+    const { message } = await makeSureOrLeaveNotice(ports, {
+      act: () => sessions.call('signOutEverywhere', {}),
       whether: 'you were signed out everywhere',
+      advice: 'If you are asked to sign in, do so, and sign out everywhere again.',
       doubt,
-    }).catch(fail);
+    }).catch((error: unknown) => {
+      // A bare sign-in page would look like a success.
+      if (hasCode(error, 'unauthenticated') && !error.reason && !(error instanceof UnknownOutcome)) {
+        signOutNotice.set('This session had ended already. To sign out everywhere, sign in and try again.');
+      }
+      return failWith(log, 'Could not sign you out everywhere. Please try again.', refusalMessage)(error);
+    });
     await signOut(ports)();
     return message;
   };
 }
 
-/** A deleted account has no session and no password. Signing in with Google or Apple would make a new account. */
-async function isDeleted(auth: AuthPort, email: string, proof: Proof): Promise<boolean> {
-  if (!(await hasSessionEnded(auth))) return false;
-  if (!('password' in proof)) return true;
-  return !(await unlessRefused(auth.signInWithPassword(email, proof.password), 'auth/invalid-credential'));
+/** For `catch`: the server refuses a deleted account's session in words that confirm the deletion. */
+function messageIfDeleted(error: unknown): string {
+  if (hasReason(error, 'account-deleted')) return error.message;
+  throw error;
 }
 
 /**
@@ -78,23 +81,23 @@ async function isDeleted(auth: AuthPort, email: string, proof: Proof): Promise<b
  * and otherwise to a message that says whether the deletion is done or still under way.
  */
 export function deleteAccount(ports: ClientPorts) {
-  const { auth, account } = ports;
+  const { account, signOutNotice } = ports;
   const doubt = { raised: false };
 
+  /** Any call would do. This one changes nothing. */
+  const findDeletion = () => account.call('getMailPreferences', {}).then(() => null, messageIfDeleted);
+
   async function proveAndDelete(proof: Proof): Promise<string | false> {
-    const user = currentUser(auth);
-    const findOut = async () =>
-      (await isDeleted(auth, (await user)?.email ?? '', proof)) ? 'Your account has been deleted.' : null;
     try {
       if (!(await confirmIdentity(ports)(proof))) return false;
     } catch (error) {
-      const deleted = doubt.raised ? await findOut().catch(() => null) : null;
+      // No proof fits an account that an earlier try has deleted unseen.
+      const deleted = doubt.raised && (await findDeletion().catch(() => null));
       if (deleted) return deleted;
       throw error;
     }
     return makeSureOrLeaveNotice(ports, {
-      act: async () => (await account.call('deleteUserAccount', { confirm: true })).message,
-      findOut,
+      act: () => account.call('deleteUserAccount', { confirm: true }).then(({ message }) => message, messageIfDeleted),
       whether: 'your account was deleted',
       advice: 'We confirm every deletion by email.',
       doubt,
@@ -103,7 +106,9 @@ export function deleteAccount(ports: ClientPorts) {
 
   return async (proof: Proof): Promise<string | false> => {
     const message = await proveAndDelete(proof);
-    if (message) await signOut(ports)();
+    if (!message) return false;
+    signOutNotice.set(null);
+    await signOut(ports)();
     return message;
   };
 }

@@ -2,7 +2,6 @@ import type { AuthPort, AuthUser } from '#ports/client/auth.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { failWith, logFailure } from '../failure.ts';
-import { unlessRefused } from '../lost-answers.ts';
 import { accountMessage } from './messages.ts';
 
 /** Waits for a stored session to be restored. */
@@ -22,15 +21,6 @@ export async function requireUser(auth: AuthPort): Promise<AuthUser> {
   if (!user) throw notSignedIn();
   return user;
 }
-
-/** Asks the identity provider, and signs this browser out if so. */
-export const hasSessionEnded = async (auth: AuthPort): Promise<boolean> =>
-  !(await unlessRefused(
-    auth.getIdToken({ forceRefresh: true }),
-    'auth/user-token-expired',
-    'auth/invalid-user-token',
-    'auth/invalid-refresh-token',
-  ));
 
 /** Reports whose credentials this device holds, ahead of the session. Use it to fetch early, never to show anything. */
 export const watchCredentials =

@@ -17,6 +17,8 @@ export type SignInStep =
   | { state: 'approved'; overdue?: boolean }
   /** Approved, and never collected. */
   | { state: 'lapsed' }
+  /** The server dropped the attempt before this page saw how it ended. */
+  | { state: 'forgotten' }
   /** A desktop without a proof key does not name itself. */
   | { state: 'idle'; asker: Computer | null; cancel?: 'under-way' | 'failed' }
   /** A desktop with a proof key collects its token from the server, so the page has none. */
@@ -94,7 +96,7 @@ export const followSignIn =
         const next = await read();
         if (!awaitsDesktop(step)) return;
         if (next?.state === 'finished') return show({ state: 'acknowledged' });
-        if (next && next.state !== 'approved') return show(next === NOT_FOUND ? { state: 'lapsed' } : next);
+        if (next && next.state !== 'approved') return show(next === NOT_FOUND ? { state: 'forgotten' } : next);
         if (next && !step.overdue && Date.now() >= overdueAt) show({ ...step, overdue: true });
       }
     }
@@ -103,6 +105,7 @@ export const followSignIn =
     async function explain(failure: SignInStep) {
       for (;;) {
         const next = await read();
+        if (next === NOT_FOUND && step.state === 'unconfirmed') return show({ state: 'forgotten' });
         if (next) return show(next.state === 'idle' ? failure : next);
         if (step.state !== 'unconfirmed') show({ state: 'unconfirmed' });
         await pause();

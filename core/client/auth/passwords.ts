@@ -1,6 +1,6 @@
 import { normalizeEmail } from '#core/domain/email.ts';
 import { DEFAULT_PASSWORD_POLICY } from '#core/domain/password.ts';
-import type { PasswordPolicy } from '#ports/client/auth.ts';
+import type { AuthPort, PasswordPolicy } from '#ports/client/auth.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { AppError } from '#ports/errors.ts';
 import { failWith } from '../failure.ts';
@@ -37,6 +37,14 @@ export const checkResetCode =
   (code: string): Promise<string> =>
     auth.checkResetCode(code).catch(failWith(log, 'Could not check a reset link.', accountMessage));
 
+/** A link that is used up may have been used elsewhere, so only the new password shows that this reset was made. */
+async function findReset(auth: AuthPort, code: string, email: string, password: string) {
+  if (await unlessRefused(auth.checkResetCode(code), 'auth/invalid-action-code')) return null;
+  const user = await currentUser(auth);
+  if (user && user.email !== email) throw new AppError('aborted', 'Signing in would end another account’s session.');
+  return unlessRefused(auth.signInWithPassword(email, password), 'auth/invalid-credential');
+}
+
 export const resetPassword =
   ({ auth, log }: Ports) =>
   async (code: string, newPassword: NewPassword): Promise<void> => {
@@ -44,8 +52,7 @@ export const resetPassword =
     const email = await checkResetCode({ auth, log })(code);
     await makeSure<unknown>({
       act: () => auth.resetPassword(code, password),
-      // The code was good a moment ago, and a reset uses it up.
-      findOut: async () => ((await unlessRefused(auth.checkResetCode(code), 'auth/invalid-action-code')) ? null : true),
+      findOut: () => findReset(auth, code, email, password),
       whether: 'your password was changed',
       advice: 'If the link then counts as used, sign in with the new password.',
     }).catch(failWith(log, 'Could not reset a password.', accountMessage));

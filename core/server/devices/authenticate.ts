@@ -11,7 +11,9 @@ const beganWithCustomToken = ({ signInProvider }: VerifiedToken) => signInProvid
 /** The server mints custom tokens for devices alone, so one in a writer's own name counts for nothing. */
 async function inBrowser({ identity }: EndingPorts, token: VerifiedToken): Promise<Session | null> {
   const writer = await identity.findByUid(token.uid);
-  if (!writer || writer.disabled || token.signedInAt < writer.sessionsValidFrom) return null;
+  // This is how a page learns of a deletion whose answer was lost.
+  if (!writer) throw new AppError('unauthenticated', 'Your account has been deleted.', { reason: 'account-deleted' });
+  if (writer.disabled || token.signedInAt < writer.sessionsValidFrom) return null;
   return beganWithCustomToken(token) ? null : { ...token, ...writer };
 }
 
@@ -26,7 +28,10 @@ async function onDevice(ports: EndingPorts, token: VerifiedToken, device: Device
   return null;
 }
 
-/** A token stays valid for an hour whatever happens to its user, so every call asks here. `null` if it has ended. */
+/**
+ * A token stays valid for an hour whatever happens to its user, so every call asks here. `null` if it has ended.
+ * It rejects for a browser whose account is deleted.
+ */
 export function findSession(ports: EndingPorts, token: VerifiedToken): Promise<Session | null> {
   const device = deviceOf(token.uid);
   return device ? onDevice(ports, token, device) : inBrowser(ports, token);

@@ -1,9 +1,9 @@
 import { Button } from '@mantine/core';
 import { useLocation } from 'react-router-dom';
 import { AuthState } from '#core/client/auth/session.ts';
-import { whySignedOut } from '#core/client/sign-in.ts';
 import { paths } from '#core/domain/paths.ts';
 import { useAction } from '#src/hooks/use-action.ts';
+import { useSignOutNotice } from '#src/hooks/use-app.ts';
 import { useHydrated } from '#src/hooks/use-hydrated.ts';
 import { Notice } from '#src/ui/notice.tsx';
 import { AuthPage, FormLink, SmallPrint } from './parts/auth-page.tsx';
@@ -17,7 +17,7 @@ export default function SignInPage() {
   const { session, useCases, otherUser } = useFormSession();
   const signIn = useAction(async (email: string, password: string) => useCases?.signInWithPassword(email, password));
   const notice: unknown = useLocation().state;
-  const signedOutFor = useCases?.bind(whySignedOut);
+  const signedOutFor = useSignOutNotice();
   const hydrated = useHydrated();
 
   if (session.authState === AuthState.SIGNED_IN && !otherUser) return <Onward />;
@@ -34,7 +34,7 @@ export default function SignInPage() {
       }
     >
       {hydrated && typeof notice === 'string' && <Notice tone="success">{notice}</Notice>}
-      {signedOutFor && <Notice tone="warning">{signedOutFor}</Notice>}
+      {signedOutFor && signedOutFor !== notice && <Notice tone="warning">{signedOutFor}</Notice>}
       {otherUser && <AlreadySignedIn user={otherUser} onSignOut={() => void useCases?.signOut()} />}
       <ProviderButtons verb="Sign in" signIn={useCases?.signInWithProvider} busy={busy || !!otherUser} />
       <Form onSubmit={(field) => signIn.run(field('email'), field('password'))} busy={!!otherUser} waiting={!useCases}>

@@ -45,7 +45,11 @@ export function Consent({ sessionId, step: { asker, cancel }, onContinue, onCanc
         Continue only if you just started this on your own computer. If someone sent you this link, cancel: continuing
         would let them see your plan and use your credits.
       </p>
-      <Outcome error={cancel === 'failed' ? 'Could not cancel. Check your connection and try again.' : null} />
+      <Outcome
+        error={
+          cancel === 'failed' ? 'Could not confirm that it is canceled. Check your connection and try again.' : null
+        }
+      />
       <Pair>
         <Button variant="default" loading={cancel === 'under-way'} onClick={onCancel}>
           Cancel

@@ -30,6 +30,10 @@ const WORDS: Record<State, { title: string; text?: string }> = {
     text: 'The connection was lost, so the computer may or may not be signed in. This page keeps asking.',
   },
   lapsed: { title: 'No computer collected this sign-in', text: `It has run out of time. ${START_AGAIN}` },
+  forgotten: {
+    title: 'This sign-in is over',
+    text: 'We cannot tell whether a computer collected it. If the desktop app is not signed in, start again there.',
+  },
   finished: { title: 'Sign-in finished', text: 'This link has signed a computer in. You can now close this window.' },
   taken: { title: 'Sign-in finished', text: `This link was approved from another account. ${START_AGAIN}` },
   cancelled: {
