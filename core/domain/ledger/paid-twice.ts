@@ -12,6 +12,13 @@ export interface Refund {
 export const includesRefund = (whole: Refund, part: Refund): boolean =>
   whole.paymentId === part.paymentId && whole.totalCents >= part.totalCents;
 
+/** The payments as they will stand once these refunds have been made. */
+export const onceRefunded = (payments: Payment[], refunds: Refund[]): Payment[] =>
+  payments.map((payment) => {
+    const totals = refunds.filter(({ paymentId }) => paymentId === payment.id).map(({ totalCents }) => totalCents);
+    return { ...payment, refundedCents: Math.max(payment.refundedCents, ...totals) };
+  });
+
 type Span = Pick<PaidPeriod, 'start' | 'end'>;
 
 const lengthOf = ({ start, end }: Span): number => Math.max(0, end.getTime() - start.getTime());

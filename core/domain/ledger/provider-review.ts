@@ -3,7 +3,7 @@ import type { ProviderSubscription } from '#ports/server/payments.ts';
 import type { Payment } from '#ports/server/provider-records.ts';
 import { addMonths } from '../calendar.ts';
 import { graceEnd, nextRefill, proUntil, refilledIfPaid } from './allowance.ts';
-import { isCoveredSoFar, paidTwice, refundsForDoubledTime, type Refund } from './paid-twice.ts';
+import { isCoveredSoFar, onceRefunded, paidTwice, refundsForDoubledTime, type Refund } from './paid-twice.ts';
 import { copyOf, lateCharge, standingOf, type Standing } from './standing.ts';
 import type { Granting } from './subscription.ts';
 
@@ -108,11 +108,7 @@ export function reviewSubscriptions(
     ...ours.flatMap(forfeited).map(inFull),
   ];
   // Money that is about to go back pays for no time that another subscription could be refunded for.
-  const coming = [...lateCharges, ...refunds.filter(({ asked }) => !asked)];
-  const afterRefunds = payments.map((payment) => {
-    const totalCents = coming.find(({ paymentId }) => paymentId === payment.id)?.totalCents ?? 0;
-    return { ...payment, refundedCents: Math.max(payment.refundedCents, totalCents) };
-  });
+  const afterRefunds = onceRefunded(payments, [...lateCharges, ...refunds.filter(({ asked }) => !asked)]);
   const worthRetrying = (each: ProviderSubscription) => {
     const { id, paymentFailed, cancelAt } = copyOf(each);
     return (

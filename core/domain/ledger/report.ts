@@ -8,7 +8,7 @@ import type { Lots } from './add-ons.ts';
 import { graceEnd } from './allowance.ts';
 import { isChargedBack } from './disputes.ts';
 import { creditsWorth, lotOfPack } from './packs.ts';
-import { stillPaidTwice } from './paid-twice.ts';
+import { onceRefunded, stillPaidTwice } from './paid-twice.ts';
 
 export type Finding = Omit<ReportItem, 'since'>;
 
@@ -96,16 +96,12 @@ const aboutLatePayment = ({ id, amountCents, currency }: Payment): Finding => ({
  * made by hand has failed. A refund of ours that did not go through is an item of its own.
  */
 export function doubledPayments({ subscriptions, payments }: Billing, { refunds }: Bookkeeping): Finding[] {
-  const isOwed = ({ id, refundedCents }: Payment) =>
-    refunds.some(({ paymentId, totalCents }) => paymentId === id && totalCents > refundedCents);
   const pro = subscriptions.filter(({ oddities }) => !oddities.includes('other-product'));
-  const findings = stillPaidTwice(pro, payments)
-    .filter((pair) => !pair.some(isOwed))
-    .map(([first, { id }]) => ({
-      kind: 'paid-twice',
-      subjectId: id,
-      text: `The payments ${first.id} and ${id} are for the same time, on two subscriptions.`,
-    }));
+  const findings = stillPaidTwice(pro, onceRefunded(payments, refunds)).map(([first, { id }]) => ({
+    kind: 'paid-twice',
+    subjectId: id,
+    text: `The payments ${first.id} and ${id} are for the same time, on two subscriptions.`,
+  }));
   return findings.filter(({ subjectId }, index) => subjectId !== findings[index - 1]?.subjectId);
 }
 
