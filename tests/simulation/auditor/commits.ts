@@ -73,7 +73,8 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
   const { counting, held, endings } = sortOut(subscriptions, writer, time);
   function drop(id, reason) {
     writer.refunded.set(id, reason);
-    if (!writer.droppedAt.has(id)) writer.droppedAt.set(id, time);
+    const paidIds = subscriptions.find((each) => each.id === id).periods.map((period) => period.id);
+    if (!writer.dropped.has(id)) writer.dropped.set(id, { at: time, paidIds });
   }
   for (const [id, reason] of endings) {
     const subscription = subscriptions.find((each) => each.id === id);
@@ -86,7 +87,7 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
     drop(id, 'a duplicate');
   }
   // A restore can forget that decision.
-  writer.droppedAt.delete(counting?.id);
+  writer.dropped.delete(counting?.id);
   const isDoubled = (each) => duplicateIds.includes(each.id) || (!each.odd && ranTogether(each, counting));
   const doubledIds = counting ? subscriptions.filter(isDoubled).map(({ id }) => id) : [];
   const { anchor } = writer.plan;

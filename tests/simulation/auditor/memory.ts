@@ -52,8 +52,8 @@ export const newWriter = (uid, { email, inbox, verified }) => ({
   /** The checkouts that the writer has been shown, and what each was said to cost. */
   sales: new Map(),
   proMonths: new Set(),
-  /** When each of those in `refunded` stopped counting. An outage can put its refund and its end off for long after that. */
-  droppedAt: new Map(),
+  /** When each of those in `refunded` stopped counting, and what it had paid. An outage can put its end off for long. */
+  dropped: new Map(),
   customerIds: new Set(),
   everReported: new Set(),
   /** What the operator has refunded by hand, and the subscriptions given another price. */

@@ -68,13 +68,15 @@ function judgeRefunds(writer, subscription, others, count) {
       count('charge after a cancellation refunded');
       continue;
     }
+    const dropped = writer.dropped.get(subscription.id);
+    // Whatever time it is for, a payment gives nothing if its subscription had stopped counting without it.
+    if (dropped && !dropped.paidIds.includes(period.id)) continue;
     // A renewal is charged an hour into its period, and counts as paid until then.
     const paidElsewhere = others.flatMap(({ periods }) => periods).map(({ from, to }) => ({ from, to: to + HOUR }));
-    const droppedAt = writer.droppedAt.get(subscription.id) ?? Infinity;
-    const used = served({ endedAt: Math.min(subscription.endedAt, droppedAt) }, period);
+    const used = served({ endedAt: Math.min(subscription.endedAt, dropped?.at ?? Infinity) }, period);
     const doubled = paidElsewhere.reduce((sum, each) => sum + overlap(used, each), 0);
     const owed = doubled + Math.min(lengthOf(period), period.to - used.to);
-    const isSecond = period.from >= droppedAt || paidElsewhere.some((each) => overlap(period, each) > 0);
+    const isSecond = period.from >= dropped?.at || paidElsewhere.some((each) => overlap(period, each) > 0);
     const rightly = isSecond && timeWorth(period, ours - 1) <= owed;
     demand(rightly, 'Only what was paid twice is refunded', { period, endedAt: subscription.endedAt, paidElsewhere });
     count(refundedCents < cents ? 'second subscription refunded in part' : 'second subscription refunded');
