@@ -213,4 +213,13 @@ describe('a pack’s refund that fails', () => {
     expect(await reported(world, user)).toEqual([]);
     expect(await balances(user)).toMatchObject({ bonus: 100 });
   });
+
+  it('is logged when the account is deleted, and its report with it', async () => {
+    const { world, sandbox, user } = await givenDayTen();
+    sandbox.failRefund(sandbox.refund(await buyPack(world, user)));
+    await user.call('deleteUserAccount', { confirm: true });
+    expect(world.logged.filter(({ level }) => level === 'error')).toMatchObject([
+      { message: 'A deleted account is owed a refund', details: { paymentId: lastCharge(world).id } },
+    ]);
+  });
 });

@@ -44,27 +44,34 @@ function aboutSubscription({ id, status, paidThrough, hold, oddities }: Provider
   return [...(reason ? [finding(reason, HOLDS[reason])] : []), ...oddities.map((odd) => finding(odd, ODDITIES[odd]))];
 }
 
-function aboutPayment(payment: Payment, { liftedDisputeIds, refunds, promisedRefunds = [] }: Bookkeeping): Finding[] {
-  const { id, amountCents, refundedCents, currency, subscriptionId, packSessionId } = payment;
-  const named = `The payment ${id} of ${formatMoney(amountCents, currency)}`;
-  const findings = payment.disputes
-    .filter((dispute) => dispute.status !== 'won' && !liftedDisputeIds.includes(dispute.id))
-    .map(({ id: subjectId, status }) => ({
-      kind: `dispute-${status}`,
-      subjectId,
-      text: `${named} has a dispute that is ${status}.${status === 'lost' ? ' Purchases are blocked.' : ''}`,
-    }));
-  if (isChargedBack(payment)) return findings;
+/** What has been promised or sent, and has not arrived. */
+export function refundOwedCents(payment: Payment, { refunds, promisedRefunds = [] }: Bookkeeping): number {
+  if (isChargedBack(payment)) return 0;
   const ordered = [...promisedRefunds, ...refunds.filter(({ asked }) => asked)];
-  const promised = ordered.filter(({ paymentId }) => paymentId === id).map(({ totalCents }) => totalCents);
+  const promised = ordered.filter(({ paymentId }) => paymentId === payment.id).map(({ totalCents }) => totalCents);
   // Whoever made a refund that has failed, the writer has been told that the money is still theirs.
   let [owed, sentCents] = [Math.max(0, ...promised), 0];
   for (const refund of payment.refunds) {
     if (refund.status === 'failed') owed = Math.max(owed, sentCents + refund.amountCents);
     else sentCents += refund.amountCents;
   }
-  if (owed > refundedCents) {
-    const text = `${named} is owed a refund of ${formatMoney(owed - refundedCents, currency)}, which was refused or failed.`;
+  return Math.max(0, owed - payment.refundedCents);
+}
+
+function aboutPayment(payment: Payment, record: Bookkeeping): Finding[] {
+  const { id, amountCents, refundedCents, currency, subscriptionId, packSessionId } = payment;
+  const named = `The payment ${id} of ${formatMoney(amountCents, currency)}`;
+  const findings = payment.disputes
+    .filter((dispute) => dispute.status !== 'won' && !record.liftedDisputeIds.includes(dispute.id))
+    .map(({ id: subjectId, status }) => ({
+      kind: `dispute-${status}`,
+      subjectId,
+      text: `${named} has a dispute that is ${status}.${status === 'lost' ? ' Purchases are blocked.' : ''}`,
+    }));
+  if (isChargedBack(payment)) return findings;
+  const owedCents = refundOwedCents(payment, record);
+  if (owedCents > 0) {
+    const text = `${named} is owed a refund of ${formatMoney(owedCents, currency)}, which was refused or failed.`;
     findings.push({ kind: 'refund-refused', subjectId: id, text });
   }
   if (!subscriptionId && !packSessionId && refundedCents < amountCents) {

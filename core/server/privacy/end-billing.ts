@@ -6,7 +6,7 @@ import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
-import { doubledPayments, paidTooLate } from '../../domain/ledger/report.ts';
+import { doubledPayments, paidTooLate, refundOwedCents } from '../../domain/ledger/report.ts';
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
@@ -30,6 +30,22 @@ async function refund({ payments, log }: ServerPorts, uid: string, refunds: Refu
   }
 }
 
+/** No sync will see an appeal that is won later, so this is also the last chance to name what one would leave owed. */
+function report(
+  { log }: ServerPorts,
+  uid: string,
+  state: ProviderState,
+  message: string,
+  findPaymentIds: (state: ProviderState) => string[],
+): void {
+  const certain = findPaymentIds(state);
+  const afterAppeals = { ...state, payments: state.payments.map((payment) => ({ ...payment, disputes: [] })) };
+  for (const paymentId of new Set([...certain, ...findPaymentIds(afterAppeals)])) {
+    const condition = certain.includes(paymentId) ? '' : ', should its lost dispute be won on appeal';
+    log.error(message + condition, { uid, paymentId });
+  }
+}
+
 /** Once its customer is deleted the kept subscription has ended too, and a second run must not refund that one as well. */
 const recordSettled = ({ store }: ServerPorts, uid: string, settledIds: string[], refunds: Bookkeeping['refunds']) =>
   store.transact(async (transaction) => {
@@ -47,14 +63,9 @@ async function refundDoubledTime(ports: ServerPorts, uid: string, record: Bookke
   const refunds = review.refunds.map((each) => ({ ...each, asked: true }));
   if (refunds.length > 0) await recordSettled(ports, uid, review.settledIds, refunds);
   await refund(ports, uid, refunds);
-  const doubledAmong = (payments: Payment[]) =>
-    doubledPayments({ ...state, payments }, { ...record, refunds }).map(({ subjectId }) => subjectId);
-  const certain = doubledAmong(state.payments);
-  // No sync will see an appeal that is won later, so this is the last chance to tell the operator.
-  for (const paymentId of doubledAmong(state.payments.map((payment) => ({ ...payment, disputes: [] })))) {
-    const condition = certain.includes(paymentId) ? '' : ', should its lost dispute be won on appeal';
-    ports.log.error(`A deleted account paid twice for the same time${condition}`, { uid, paymentId });
-  }
+  report(ports, uid, state, 'A deleted account paid twice for the same time', (billing) =>
+    doubledPayments(billing, { ...record, refunds }).map(({ subjectId }) => subjectId),
+  );
 }
 
 /** If the older of two was paid after the request, that payment is refunded, so the younger one in use stays paid. */
@@ -93,9 +104,13 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   const inFull = state.payments
     .filter((payment) => late.includes(payment) || duplicateIds.includes(payment.subscriptionId ?? ''))
     .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents }));
-  for (const { id: paymentId } of paidTooLate(state).filter((payment) => !late.includes(payment))) {
-    ports.log.error('A deleted account paid after its subscription was canceled or had ended', { uid, paymentId });
-  }
+  report(ports, uid, state, 'A deleted account paid after its subscription was canceled or had ended', (billing) =>
+    paidTooLate(billing).flatMap(({ id, paidAt }) => (paidAt > requestedAt ? [] : [id])),
+  );
+  // The account's billing report, which may have named these, is about to go.
+  report(ports, uid, state, 'A deleted account is owed a refund', (billing) =>
+    billing.payments.filter((payment) => refundOwedCents(payment, record) > 0).map(({ id }) => id),
+  );
   const ofEnding = ({ paymentId }: Refund) =>
     state.payments.some(({ id, subscriptionId }) => id === paymentId && endIds.includes(subscriptionId ?? ''));
   await refund(ports, uid, [...inFull, ...record.refunds, ...review.refunds.filter(ofEnding)]);
