@@ -73,15 +73,18 @@ function describeRefund(amount: string, outcomes: RefundOutcome[], supportEmail:
 
 async function openProStatements({ store }: ServerPorts, uid: string) {
   const all = await store.matching(statements, 'uid', uid);
-  return all.flatMap(({ id, data: { pro, outcome } }) => (pro && outcome === null ? [{ id, pro }] : []));
+  return all.flatMap(({ id, data: { pro, lines, outcome } }) => (pro && outcome === null ? [{ id, pro, lines }] : []));
 }
 
 /** For a deletion, while the provider still lists the writer's payments. */
 export async function noteLastPayments(ports: ServerPorts, uid: string, customerIds: string[]): Promise<void> {
-  for (const { id, pro } of await openProStatements(ports, uid)) {
-    const state = await fetchProviderState(ports.payments, uid, customerIds);
-    const facts = await readProFacts(ports.store, { uid, state }, pro);
-    await ports.store.transact(async (transaction) => {
+  const { payments, store } = ports;
+  for (const { id, pro, lines } of await openProStatements(ports, uid)) {
+    // Until it has ended, a switch that is under way can still add a payment.
+    if (lines.length > 0) await payments.endNow(pro.subscriptionId);
+    const state = await fetchProviderState(payments, uid, customerIds);
+    const facts = await readProFacts(store, { uid, state }, pro);
+    await store.transact(async (transaction) => {
       const [open, account] = await Promise.all([transaction.get(statements, id), findAccount(transaction, uid)]);
       if (!account || open?.outcome !== null) return;
       const found = linesNow(facts, pro, open.lines);
