@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { collection, documentPath } from './entry-collections.ts';
 import { AuthAttempt, MailPreferences } from './records/client-documents.ts';
 import { CreditEntry } from './records/credit-entry.ts';
-import { Device, DeviceAttempt } from './records/device.ts';
+import { Device, DeviceAttempt, DeviceList } from './records/device.ts';
 import { Alerts, FailingCall, LastSweep, WebhookTimes, WebhookWatch, WriterTrouble } from './records/health.ts';
 import { OperatorAction, OperatorRole } from './records/operator.ts';
 import {
@@ -66,6 +66,7 @@ export const formerAddresses = collection('former_addresses', FormerAddress);
 export const searchTerms = collection('search_terms', SearchTerms);
 export const addressQueue = collection('address_queue', AddressFollowUp);
 export const devices = collection('devices', Device);
+export const deviceLists = collection('device_lists', DeviceList);
 export const deviceAttempts = collection('device_attempts', DeviceAttempt);
 
 export const operators = collection('operators', OperatorRole);

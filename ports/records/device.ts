@@ -36,3 +36,6 @@ export const DeviceAttempt = v.object({
   dueAt: Timestamp,
 });
 export type DeviceAttempt = v.InferOutput<typeof DeviceAttempt>;
+
+/** `device_lists/{uid}`: the user's devices as of the latest sign-in, so that simultaneous ones count each other. */
+export const DeviceList = v.object({ deviceIds: v.array(v.string()) });

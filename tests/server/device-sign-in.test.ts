@@ -168,6 +168,18 @@ describe('the bounds', () => {
     expect(await finish(world, sessionId)).toMatchObject({ status: 'approved' });
   });
 
+  it('hold for sign-ins that finish together', async () => {
+    const { world, user, sessionId, answer } = await givenAttempt();
+    for (let count = 2; count < MAX_DEVICES; count++) await user.call('registerDevice', LAPTOP);
+    await answer(true);
+
+    const signIns = [finish(world, sessionId), ...[1, 2, 3].map(() => user.call('registerDevice', LAPTOP))];
+    const refusals = (await Promise.allSettled(signIns)).flatMap(({ reason }) => reason?.reason ?? []);
+
+    expect(refusals).toEqual(['too-many-devices', 'too-many-devices']);
+    expect(await devicesOf(user)).toHaveLength(MAX_DEVICES);
+  });
+
   it('include the sweep, which clears an attempt after an hour', async () => {
     const world = createWorld();
     for (let count = 0; count < 500; count++) await start(world);

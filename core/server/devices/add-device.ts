@@ -1,11 +1,11 @@
-import { devices } from '#ports/collections.ts';
+import { deviceLists, devices } from '#ports/collections.ts';
 import type { DeviceToken } from '#ports/device-callables.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Computer } from '#ports/records/device.ts';
 import type { Identity } from '#ports/server/identity.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { Transaction } from '#ports/server/store.ts';
-import { MAX_DEVICES, UNNAMED_COMPUTER } from '../../domain/devices.ts';
+import { isSignedIn, MAX_DEVICES, UNNAMED_COMPUTER } from '../../domain/devices.ts';
 import { paths } from '../../domain/paths.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { requireNoDeletion } from '../accounts/bookkeeping.ts';
@@ -18,12 +18,26 @@ import { dropRevokedDevices } from './end-devices.ts';
 
 export type DevicePorts = Pick<ServerPorts, 'store' | 'identity' | 'clock' | 'ids' | 'config'>;
 
-/** Clears away the devices whose sessions were revoked, and throws if the rest leave no room for another. */
-export async function makeRoomForDevice(ports: DevicePorts, user: Identity): Promise<void> {
-  if ((await dropRevokedDevices(ports, user)).length >= MAX_DEVICES) {
-    const message = `This account is signed in on ${MAX_DEVICES} computers already. Sign one out in Settings first.`;
-    throw new AppError('resource-exhausted', message, { reason: 'too-many-devices' });
-  }
+function requireRoom(signedIn: number): void {
+  if (signedIn < MAX_DEVICES) return;
+  const message = `This account is signed in on ${MAX_DEVICES} computers already. Sign one out in Settings first.`;
+  throw new AppError('resource-exhausted', message, { reason: 'too-many-devices' });
+}
+
+/** Clears away the devices whose sessions were revoked. Gives the ids of the rest, or throws if they leave no room. */
+export async function makeRoomForDevice(ports: DevicePorts, user: Identity): Promise<string[]> {
+  const signedIn = await dropRevokedDevices(ports, user);
+  requireRoom(signedIn.length);
+  return signedIn.map(({ id }) => id);
+}
+
+/** A transaction cannot search, so it learns from the user's list which devices have come since `seenIds` were found. */
+async function recountDevices(transaction: Transaction, user: Identity, seenIds: string[]): Promise<string[]> {
+  const listed = await transaction.get(deviceLists, user.uid);
+  const unseenIds = listed?.deviceIds.filter((id) => !seenIds.includes(id)) ?? [];
+  const unseen = await Promise.all(unseenIds.map((id) => transaction.get(devices, id)));
+  requireRoom(seenIds.length + unseen.filter((device) => device && isSignedIn(device, user)).length);
+  return [...seenIds, ...unseenIds.filter((_, index) => unseen[index])];
 }
 
 const newDeviceLetter = ({ brand, letter, link, typed, moment }: Pen, computer: Computer, signedInAt: Date) =>
@@ -46,7 +60,7 @@ export async function prepareDevice(ports: DevicePorts, user: Identity, computer
   const { store, identity, clock, ids, config } = ports;
   const { uid, sessionsValidFrom } = user;
   const now = clock.now();
-  await makeRoomForDevice(ports, user);
+  const seenIds = await makeRoomForDevice(ports, user);
   const deviceId = ids.random();
   const token: DeviceToken = {
     customToken: await identity.mintDeviceToken({ uid, deviceId }),
@@ -57,10 +71,12 @@ export async function prepareDevice(ports: DevicePorts, user: Identity, computer
 
   async function save(transaction: Transaction): Promise<void> {
     await requireNoDeletion(transaction, uid);
+    const otherIds = await recountDevices(transaction, user, seenIds);
     const timeZone = (await findAccount(transaction, uid))?.localDays?.timeZone;
     const letter = newDeviceLetter(penFor(config, timeZone), computer, now);
     const announce = await prepareMail(ports, transaction, { uid, fact: `device-${deviceId}`, letter, optional: true });
     transaction.create(devices, deviceId, { uid, ...computer, createdAt: now, lastUsedAt: now, sessionsValidFrom });
+    transaction.set(deviceLists, uid, { deviceIds: [...otherIds, deviceId] });
     announce();
   }
   return { token, save };

@@ -115,6 +115,7 @@ export const STORED_DATA: StoredData = {
     onDeletion: (ports, { uid }) => signOutAllDevices(ports)(uid),
     expiry: null,
   },
+  deviceLists: { owner: 'id', exportAs: 'deviceList', onDeletion: 'remove', expiry: null },
 
   operators: {
     owner: 'id',
