@@ -29,6 +29,8 @@ const Member = v.object({
 });
 export type Member = v.InferOutput<typeof Member>;
 
+const exporting = action({}, v.object({ items: v.array(Member) }), { needs: 'fresh-code' });
+
 export const launchCalls = {
   getLaunch: reading(
     Nothing,
@@ -44,7 +46,7 @@ export const launchCalls = {
     v.object({ countedAt: Timestamp, subscribed: Count, waiting: Count, invalid: Count, counting: v.boolean() }),
   ),
   listWaitlist: reading(v.nullish(payload({ cursor: Cursor })), pageOf(Member)),
-  exportWaitlist: reading(Nothing, v.object({ items: v.array(Member) })),
+  exportWaitlist: { ...exporting, input: v.nullish(exporting.input, {}) },
   /** No action, though it writes: the page saves as the operator types, and a draft reaches nobody. */
   saveLaunchDraft: reading(
     payload({ subject: Subject, text: Text, revision: Count }),

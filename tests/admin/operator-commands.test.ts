@@ -59,6 +59,7 @@ describe('the command line', { timeout: 120_000 }, () => {
         details: { code: 'SPRING' },
         outcome: 'done',
       },
+      'admin waitlist': { action: 'exportWaitlist', outcome: 'done' },
       'admin promo end SPRING': { action: 'endPromotion', outcome: 'done' },
       'release publish 1.0.0 no-such-folder': { action: 'publishRelease', outcome: 'failed' },
       'release rollout 1.0.0 50': { action: 'setRollout', details: { version: '1.0.0' }, outcome: 'failed' },

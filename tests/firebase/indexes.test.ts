@@ -70,7 +70,7 @@ async function serverQueries() {
   await operator.call('getWriter', { uid: user.uid });
   await operator.call('listWriterEntries', { uid: user.uid, cursor: 'usage-first/0' });
   await admin.stats();
-  await operator.call('exportWaitlist');
+  await operator.call('exportWaitlist', { reason: 'A copy' });
   await put(world, 'mailing_list', 'ada', {
     email: 'ada@example.com',
     createdAt: new Date(1),

@@ -55,7 +55,7 @@ test('the totals and the pages agree with the whole list, whatever happens in wh
       for (const [name, email] of steps) await actions[name](email);
       if (steps.some(([name]) => name === 'import')) await sweepInAnHour(world);
 
-      const { items } = await operator.call('exportWaitlist');
+      const { items } = await operator.call('exportWaitlist', { reason: 'A copy' });
       const waiting = items.filter(({ status }) => status === 'waiting').length;
       expect(await operator.call('countWaitlist')).toMatchObject({ subscribed: items.length, waiting });
       const listed = (await operator.call('listWaitlist')).items;
@@ -112,7 +112,7 @@ test('the list has the plan of the latest join that named one, and the date of t
     world.clock.advance(2 * MINUTE_MS);
     const { items } = await operator.call('listWaitlist');
     expect(items).toMatchObject([{ joinedAt, params: '?download=true&os=mac' }]);
-    expect((await operator.call('exportWaitlist')).items).toEqual(items);
+    expect((await operator.call('exportWaitlist', { reason: 'A copy' })).items).toEqual(items);
     plans.push(items[0].plan);
   }
   expect(plans).toEqual([null, 'free', 'pro', 'pro', 'pro']);

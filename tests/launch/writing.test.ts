@@ -37,7 +37,7 @@ describe('the list', () => {
       'junk@',
     ]);
     expect(second.next).toBeNull();
-    expect((await operator.call('exportWaitlist')).items).toHaveLength(30);
+    expect((await operator.call('exportWaitlist', { reason: 'A copy' })).items).toHaveLength(30);
   });
 });
 
@@ -64,4 +64,17 @@ describe('sending is refused', () => {
     await expect(operator.call('sendLaunchMail', { ...(await confirmation()), ...wrong })).rejects.toThrow(message);
     expect(await progress()).toBeNull();
   });
+});
+
+test('exporting the waitlist takes a fresh code and a reason, and is recorded without its addresses', async () => {
+  const { world, operator } = await givenWaitlist(['ada@example.com']);
+  const session = await operator.signIn();
+  world.clock.advance(6 * MINUTE_MS);
+  await expect(session.send('exportWaitlist', { reason })).rejects.toThrow('fresh code');
+  await expect(operator.call('exportWaitlist')).rejects.toThrow('The reason must');
+
+  expect((await operator.call('exportWaitlist', { reason })).items).toMatchObject([{ email: 'ada@example.com' }]);
+  const log = await operator.call('listActions');
+  expect(log.items).toContainEqual(expect.objectContaining({ action: 'exportWaitlist', reason, outcome: 'done' }));
+  expect(JSON.stringify(log)).not.toContain('ada@');
 });

@@ -11,7 +11,7 @@ async function remove({ admin, record, where }: Operator, options: AdminOptions,
 
 export async function waitlist(operator: Operator, options: AdminOptions & { remove?: string }) {
   if (options.remove !== undefined) return remove(operator, options, options.remove);
-  const { items } = await operator.call('exportWaitlist', {});
+  const { items } = await operator.call('exportWaitlist', { reason: options.reason });
   const entries = items
     .map(({ joinedAt, ...member }) => ({ ...member, createdAt: joinedAt }))
     .toSorted((one, other) => one.createdAt.getTime() - other.createdAt.getTime());

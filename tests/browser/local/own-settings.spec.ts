@@ -51,7 +51,7 @@ test('an operator writes, tests and sends the launch mail, and a reader unsubscr
     await expect(page.getByRole('textbox', { name: 'Text' })).toHaveValue('Come in.\n\nBring a script.');
   });
 
-  const [download] = await Promise.all([page.waitForEvent('download'), button('Download CSV').click()]);
+  const [download] = await Promise.all([page.waitForEvent('download'), confirm('Download CSV', 'Export')]);
   expect(readFileSync(await download.path(), 'utf8').match(/\w+@example\.com/g)).toEqual([
     'ada@example.com',
     'bo@example.com',

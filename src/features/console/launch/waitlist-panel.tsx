@@ -1,15 +1,13 @@
-import { Button } from '@mantine/core';
 import { formatDate } from '#core/domain/format.ts';
 import { STILL_COUNTING } from '#core/domain/launch.ts';
 import type { Member } from '#ports/console/launch.ts';
-import { useAction } from '#src/hooks/use-action.ts';
 import { Figures } from '#src/ui/area/figures.tsx';
 import { Loaded } from '#src/ui/area/loaded.tsx';
 import { Aside, Panel } from '#src/ui/area/panel.tsx';
 import { Table, type Column } from '#src/ui/area/table.tsx';
 import { Notice } from '#src/ui/notice.tsx';
 import { formatCount } from '#src/ui/wording.ts';
-import { Outcome } from '#src/widgets/form/form.tsx';
+import { ActionButton } from '../parts/action-dialog.tsx';
 import { downloadCsv } from '../parts/download-csv.ts';
 import { PagedList } from '../parts/paged-list.tsx';
 import { useConsole, useConsoleQuery } from '../parts/use-console.ts';
@@ -43,22 +41,28 @@ const COLUMNS: Column<Member>[] = [
 export function WaitlistPanel() {
   const { call } = useConsole();
   const counts = useConsoleQuery('countWaitlist', {});
-  const download = useAction(async () => {
-    const { items } = await call('exportWaitlist', {});
+
+  async function download(reason: string) {
+    const { items } = await call('exportWaitlist', { reason });
     const rows = items.map(({ email, joinedAt, status, plan }) => [email, joinedAt.toISOString(), status, plan ?? '']);
     downloadCsv('waitlist.csv', [['email', 'joinedAt', 'mail', 'plan'], ...rows]);
-  });
+  }
 
   return (
     <Panel
       title="The waitlist"
       aside={
-        <Button variant="default" size="sm" loading={download.busy} onClick={() => download.run()}>
-          Download CSV
-        </Button>
+        <ActionButton
+          label="Download CSV"
+          title="Export the waitlist?"
+          confirmLabel="Export"
+          act={({ reason }) => download(reason)}
+          done={() => 'waitlist.csv is in your downloads.'}
+        >
+          <p>You get a file with every address on the waitlist. Unsubscribing does not reach that copy.</p>
+        </ActionButton>
       }
     >
-      <Outcome error={download.error} />
       <Loaded from={counts} waitingText="Counting…">
         {({ subscribed, waiting, invalid, counting }) => (
           <>
