@@ -34,15 +34,19 @@ function statusOf(status: Stripe.Refund['status']): PaymentRefund['status'] {
   return status === 'failed' || status === 'canceled' ? 'failed' : 'pending';
 }
 
+async function describeRefund(stripe: Stripe, refund: Stripe.Refund): Promise<PaymentRefund> {
+  const { id, amount, status, created, failure_balance_transaction: reversal } = refund;
+  const described = { id, amountCents: amount, status: statusOf(status), at: toDate(created) };
+  if (described.status !== 'failed') return described;
+  // One that never left has nothing to reverse.
+  const failure = reversal ? await stripe.balanceTransactions.retrieve(idOf(reversal)) : refund;
+  return { ...described, failedAt: toDate(failure.created) };
+}
+
 /** Of a charge that was fetched with its refunds expanded, which brings the newest ten. */
 export async function refundsOf(stripe: Stripe, { id: charge, refunds }: Stripe.Charge): Promise<PaymentRefund[]> {
   const all = refunds?.has_more ? await everyPage(stripe.refunds.list({ charge, ...PAGE })) : (refunds?.data ?? []);
-  return all.toReversed().map(({ id, amount, status, created }) => ({
-    id,
-    amountCents: amount,
-    status: statusOf(status),
-    at: toDate(created),
-  }));
+  return Promise.all(all.toReversed().map((refund) => describeRefund(stripe, refund)));
 }
 
 export async function refundUpTo(

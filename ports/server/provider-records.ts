@@ -28,6 +28,8 @@ export interface PaymentRefund {
   amountCents: number;
   status: 'pending' | 'succeeded' | 'failed';
   at: Date;
+  /** When the money of a failed one came back. Only a refund from then on can be in its place. */
+  failedAt?: Date;
 }
 
 export interface RefundRequest {

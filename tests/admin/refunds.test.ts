@@ -110,6 +110,17 @@ describe('refunding a payment', () => {
     expect(refundMails(world, user).toSorted()).toEqual([REFUND_MAIL, REFUND_MAIL, `${REFUND_MAIL} has failed`]);
   });
 
+  test('is still owed if it comes back after another part was refunded', async () => {
+    const { world, user } = await givenTicket();
+    for (const cents of [300, 700]) world.sandbox.refund(lastCharge(world).id, cents);
+    await hear(world);
+    world.clock.advance(MINUTE_MS);
+    world.sandbox.failRefund(lastCharge(world).refunds[0].id);
+    await hear(world);
+    expect(await reported(world, user)).toEqual(['refund-refused']);
+    expect(mailText(world, user, 'Your refund of $3.00 from Cold Open has failed')).toContain('is still yours');
+  });
+
   test('is not made anew by the sweep if the bank sends it back before it is finished', async () => {
     const { world, user, ports, act } = await givenTicket();
     ports.once('payments.endNow', outage);

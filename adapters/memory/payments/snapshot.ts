@@ -140,11 +140,12 @@ export const describePayment = (customer: Customer, charge: Charge): Omit<Paymen
   currency: charge.offer?.currency ?? 'usd',
   method: cardCharged(customer, charge),
   refundedCents: refundedCents(charge),
-  refunds: charge.refunds.map(({ id, amountCents, status, createdAt }) => ({
+  refunds: charge.refunds.map(({ id, amountCents, status, createdAt, failedAt = createdAt }) => ({
     id,
     amountCents,
     status,
     at: toDate(createdAt),
+    ...(status === 'failed' && { failedAt: toDate(failedAt) }),
   })),
   disputes: disputesOf(charge),
   subscriptionId: customer.invoices.find(({ id }) => id === charge.invoiceId)?.subscriptionId ?? null,

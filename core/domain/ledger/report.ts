@@ -44,17 +44,24 @@ function aboutSubscription({ id, status, paidThrough, hold, oddities }: Provider
   return [...(reason ? [finding(reason, HOLDS[reason])] : []), ...oddities.map((odd) => finding(odd, ODDITIES[odd]))];
 }
 
+/** The most that the refunds have come to at any moment. */
+function mostSentCents({ refunds }: Payment): number {
+  const totals = refunds.map(({ amountCents, at }, index) =>
+    refunds
+      .slice(0, index)
+      .filter(({ failedAt }) => !failedAt || failedAt > at)
+      .reduce((sum, earlier) => sum + earlier.amountCents, amountCents),
+  );
+  return Math.max(0, ...totals);
+}
+
 /** What has been promised or sent, and has not arrived. */
 export function refundOwedCents(payment: Payment, { refunds, promisedRefunds = [] }: Bookkeeping): number {
   if (isChargedBack(payment)) return 0;
   const ordered = [...promisedRefunds, ...refunds.filter(({ asked }) => asked)];
   const promised = ordered.filter(({ paymentId }) => paymentId === payment.id).map(({ totalCents }) => totalCents);
   // Whoever made a refund that has failed, the writer has been told that the money is still theirs.
-  let [owed, sentCents] = [Math.max(0, ...promised), 0];
-  for (const refund of payment.refunds) {
-    if (refund.status === 'failed') owed = Math.max(owed, sentCents + refund.amountCents);
-    else sentCents += refund.amountCents;
-  }
+  const owed = Math.max(0, ...promised, mostSentCents(payment));
   return Math.max(0, owed - payment.refundedCents);
 }
 

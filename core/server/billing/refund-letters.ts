@@ -17,8 +17,9 @@ function refundLetter(pen: Pen, payment: Payment, refund: PaymentRefund, wasNotO
   const what = refund.amountCents < amountCents ? `${amount} of ${whole}` : whole;
   const subject = `Your refund of ${amount} from ${brand.suiteName}`;
 
-  if (refund.status === 'failed') {
-    const sentAgain = refunds.slice(refunds.indexOf(refund)).some(({ status }) => status !== 'failed');
+  const { failedAt } = refund;
+  if (failedAt) {
+    const sentAgain = refunds.slice(refunds.indexOf(refund)).some((later) => !later.failedAt && later.at >= failedAt);
     return letter(
       `${subject} has failed`,
       `The refund of ${what} has not reached you. That can happen when a card or an account has been closed.`,

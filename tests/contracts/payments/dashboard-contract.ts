@@ -188,15 +188,16 @@ export function dashboardContract(open) {
   });
 
   test('a request that knows of the failure is a new refund of the same amount', async () => {
-    const { payments, sandbox, first, billing } = await subscribed();
+    const { payments, sandbox, first, billing, now, passRenewal } = await subscribed();
     const { paymentId } = first.paidPeriods[0];
-    const refunds = async () => (await billing()).payments[0].refunds;
+    const refunds = async () => (await billing()).payments.find(({ id }) => id === paymentId).refunds;
     await payments.refundUpTo(paymentId, 400, { knownFailures: 0 });
+    await passRenewal();
     sandbox.failRefund((await refunds())[0].id);
 
     expect(await payments.refundUpTo(paymentId, 400, { knownFailures: 1 })).toBe('refunded');
     expect(await refunds()).toMatchObject([
-      { amountCents: 400, status: 'failed' },
+      { amountCents: 400, status: 'failed', failedAt: now() },
       { amountCents: 400, status: 'succeeded' },
     ]);
   });

@@ -53,6 +53,7 @@ export const paymentRoutes = {
         ({ createdAt }) => isWithin(params.created, createdAt),
       ),
   ),
+  'GET /balance_transactions/:id': route('BalanceTransactionRetrieveParams', {}),
   'GET /charges': route('ChargeListParams', LIST, listCharges),
   'GET /charges/:id': route('ChargeRetrieveParams', {}),
   'GET /payment_intents/:id': route('PaymentIntentRetrieveParams', {}),

@@ -1,5 +1,5 @@
 import { cardCharged } from '#adapters/memory/payments/cards.ts';
-import type { Movement } from '#adapters/memory/payments/cash-movements.ts';
+import { cashMovementsOf, type Movement } from '#adapters/memory/payments/cash-movements.ts';
 import { byId } from '#adapters/memory/payments/change.ts';
 import { refundedCents } from '#adapters/memory/payments/charges.ts';
 import { amountDueCents } from '#adapters/memory/payments/invoices.ts';
@@ -118,7 +118,10 @@ const aboutCharge = (charge: Charge) => ({
 export function refundView({ view }: Lens, owner: Customer, id: string) {
   const charge = chargeWith(owner, 'refunds', id);
   const { amountCents, createdAt, status } = byId(charge.refunds, id);
-  return view('refund', { id, ...aboutCharge(charge), amount: amountCents, created: createdAt, status });
+  const reversal =
+    status === 'failed' ? cashMovementsOf([owner]).findLast(({ sourceId }) => sourceId === id) : undefined;
+  const fields = { amount: amountCents, created: createdAt, status, failure_balance_transaction: reversal?.id };
+  return view('refund', { id, ...aboutCharge(charge), ...fields });
 }
 
 /** The type and the reporting category of a movement, and of what undoes it. */

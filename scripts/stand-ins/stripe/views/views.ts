@@ -1,4 +1,5 @@
 import Stripe from 'stripe';
+import { cashMovementsOf } from '#adapters/memory/payments/cash-movements.ts';
 import { byId } from '#adapters/memory/payments/change.ts';
 import type { SandboxEvent } from '#adapters/memory/payments/records.ts';
 import { withPrefix, type Account } from '../account.ts';
@@ -8,7 +9,7 @@ import { couponView, priceView, promotionView } from './catalogue.ts';
 import { cardView, customerView, sessionView } from './customers.ts';
 import { creditNoteView, invoicePaymentViews, invoiceView } from './invoices.ts';
 import { lensOn } from './lens.ts';
-import { chargesOf, chargeView, disputeView, intentView, refundView } from './payments.ts';
+import { balanceTransactionView, chargesOf, chargeView, disputeView, intentView, refundView } from './payments.ts';
 import { discountView, scheduleView, subscriptionView } from './subscriptions.ts';
 
 export type Views = ReturnType<typeof createViews>;
@@ -31,6 +32,7 @@ export function createViews(account: Account, schemas: Schemas) {
     pi: (id) => intentView(lens, read(id), id, retrieve),
     re: (id) => refundView(lens, read(id), id),
     du: (id) => disputeView(lens, read(id), id),
+    txn: (id) => balanceTransactionView(lens, byId(cashMovementsOf([read(id)]), id)),
     price: (id) => priceView(lens, account.find('price', id)),
     coupon: (id) => couponView(lens, account.find('coupon', id)),
     promo: (id) => promotionView(lens, promotions.get(id)),
