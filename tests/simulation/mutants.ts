@@ -224,7 +224,7 @@ export const MUTANTS = {
     '(payment?.amountCents ?? 0) * share',
     '(payment?.amountCents ?? 0) * Math.ceil(share)',
   ]),
-  'refused-refund-not-reported': mutant('Nobody pays twice', [`${LEDGER}/report.ts`, 'owed > refundedCents', 'false']),
+  'refused-refund-not-reported': mutant('Nobody pays twice', [`${LEDGER}/report.ts`, 'owedCents > 0', 'false']),
 
   // Staying in step
   'no-version-check': mutant('A slow fetch never overwrites a newer one', [
