@@ -211,6 +211,37 @@ describe('deleting the account', () => {
   });
 
   it.each([
+    ['the account is removed', 'store.page', [[MAIL.welcome, TOLD], [LINK, DELETED]]],
+    ['the confirmation is held', 'identity.remove', [[MAIL.welcome, DELETED], [LINK]]],
+  ])('tells the old address, if a change lands once %s', async (_, step, inboxes) => {
+    const given = await givenCustomer();
+    const { world, user, ports } = given;
+    const code = await askFor(world, user);
+    ports.once('identity.changeEmail', async (change) => {
+      ports.once(step, (proceed) => change().then(proceed));
+      await user.call('deleteUserAccount', { confirm: true });
+    });
+    await confirm(world, code);
+
+    await expectForgotten(given);
+    expect([inboxOf(world, user.email).toSorted(), inboxOf(world, NEW)]).toEqual([inboxes[0].toSorted(), inboxes[1]]);
+  });
+
+  it('tells the old address once, if a change lands between two runs', async () => {
+    const given = await givenCustomer();
+    const { world, user, ports } = given;
+    const code = await askFor(world, user);
+    const recover = ports.on('identity.remove', outage);
+    ports.once('identity.changeEmail', (change) => user.call('deleteUserAccount', { confirm: true }).then(change));
+    await confirm(world, code);
+    await liveDays(world, 2);
+    recover();
+
+    await expectForgotten(given);
+    expect([inboxOf(world, user.email), inboxOf(world, NEW)]).toEqual([[MAIL.welcome, TOLD], [LINK, DELETED]]);
+  });
+
+  it.each([
     ['a change', ({ world, user }) => move(world, user)],
     ['a change that was cut short', crashWhileMoving],
   ])('right after %s still tells the old address, and leaves the new one no trial', async (_, change) => {

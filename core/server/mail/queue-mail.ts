@@ -76,10 +76,12 @@ export const sendAtOnce = (ports: DeliveryPorts, key: MailKey): Promise<void> =>
     ports.log.error('A mail waits for the sweep', { id: mailId(key), error: messageOf(error) });
   });
 
-/** Makes a held letter due. It reads, so call it before the transaction's other writes. */
-export async function releaseMail({ clock }: QueuePorts, transaction: Transaction, key: MailKey): Promise<void> {
-  const mail = await transaction.get(mailQueue, mailId(key));
-  if (mail && isHeld(mail)) transaction.set(mailQueue, mailId(key), { ...mail, dueAt: clock.now() });
+/** Makes held letters due. It reads, so call it before the transaction's other writes. */
+export async function releaseMail({ clock }: QueuePorts, transaction: Transaction, ...keys: MailKey[]): Promise<void> {
+  const stored = await Promise.all(keys.map(mailId).map(async (id) => ({ id, mail: await transaction.get(mailQueue, id) })));
+  for (const { id, mail } of stored) {
+    if (mail && isHeld(mail)) transaction.set(mailQueue, id, { ...mail, dueAt: clock.now() });
+  }
 }
 
 /** For a letter that is no longer true. Calling the result removes it unless it has been tried, and it can be queued anew. */

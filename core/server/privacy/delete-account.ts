@@ -28,7 +28,6 @@ export const beginDeletion = ({ store, clock }: ServerPorts, uid: string): Promi
 
 async function removeData(ports: ServerPorts, uid: string): Promise<void> {
   const { store } = ports;
-  const user = await ports.identity.findByUid(uid);
   // The account is removed first, so that no `spendCredit` adds an entry while the history is being removed.
   await store.transact(async (transaction) => {
     const handOn = await prepareHandingOn(ports, transaction, uid);
@@ -40,6 +39,8 @@ async function removeData(ports: ServerPorts, uid: string): Promise<void> {
   await countLastSpends(ports, uid);
   const entries = untyped(creditEntries(uid).path);
   for await (const page of pagesOf(store, entries)) await removeAll(store, entries, page);
+  // With the account gone no address is recorded any more, so this one is the recorded one or a later one.
+  const user = await ports.identity.findByUid(uid);
   await removeRecords(ports, { uid, address: user && verifiedAddress(user) });
   if (user) await holdConfirmation(ports, user);
 }

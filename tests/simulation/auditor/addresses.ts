@@ -1,4 +1,5 @@
 import { demand } from '../violation.ts';
+import { confirmsDeletion } from './mail.ts';
 
 // Changes of address: who may make one, who is told of it, and what it does to trials.
 
@@ -40,7 +41,7 @@ export function judgeAddressMail(writer, mail) {
   if (!isNotice(mail)) return;
   demand(mail.to && mail.to === writer.former[writer.told]?.email, 'Each old address is told once', mail.to);
   writer.told++;
-  if (writer.hadTrial) (writer.former[writer.told] ?? writer).inbox.hadTrial = true;
+  if (writer.hadTrial && !writer.erased) (writer.former[writer.told] ?? writer).inbox.hadTrial = true;
 }
 
 export function isRightAddress({ writer, to: fixed, subject }, call, to) {
@@ -53,11 +54,16 @@ export function isRightAddress({ writer, to: fixed, subject }, call, to) {
 export const mayLackTrial = (writer) =>
   [writer, ...writer.former].some(({ inbox }) => inbox.hadTrial || inbox.movers.some((other) => other !== writer));
 
-/** Once the faults have stopped. A change that lands in the middle of a deletion may go untold. */
-export function demandFollowed(writer, mails, emailsAtProvider) {
+/** Once the faults have stopped. If a deletion overtakes a change, the old address is told of one or the other. */
+export function demandFollowed(writer, mails, emailsAtProvider, restored) {
   const sent = mails.filter((mail) => mail.writer === writer && isNotice(mail) && mail.sentBy);
   const owed = writer.former.filter(({ duringDeletion }) => !duringDeletion);
   demand(sent.length >= owed.length, 'Each old address is told once', writer.email);
+  for (const { email } of writer.former.filter(({ duringDeletion }) => duringDeletion)) {
+    const isTold = (mail) => mail.writer === writer && mail.to === email && mail.sentBy && (isNotice(mail) || confirmsDeletion(mail));
+    // A restore can bring back a deletion under way, but not the sign-in that held its address.
+    demand(mails.some(isTold) || restored, 'Each old address is told once', email);
+  }
   const stale = emailsAtProvider.filter((email) => email !== writer.email);
   demand(stale.length === 0, 'The provider has the writer’s address', stale);
 }
