@@ -153,6 +153,8 @@ const StoredAccount = v.object({
   usageThisPeriod: Count,
   /** `null` until the trial starts or is forfeited. */
   trialEndsAt: v.nullable(Timestamp),
+  /** The trial's allowance as it ran out, in case a wrong clock ended it. */
+  lapsedTrial: v.optional(Allowance),
   subscription: v.nullable(Subscription),
   /** The last Pro allowance, in case its subscription turns out not to have ended. */
   lapsedPro: v.nullable(

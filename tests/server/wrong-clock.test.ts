@@ -1,25 +1,71 @@
 import { describe, expect, it } from 'vitest';
 import { addDays } from '#core/domain/calendar.ts';
+import { TIER_CREDITS, TRIAL } from '#core/domain/plans.ts';
 import { syncBilling } from '#core/server/billing/sync-billing.ts';
 import { createWorld } from '#tests/support/world.ts';
 import { keptCents, MAIL, statusesAtProvider } from './money-steps.ts';
-import { balances, givenSubscriber, liveDays, liveUntil, planOf, spend, subjectsTo } from './steps.ts';
+import { balances, givenSubscriber, liveDays, liveUntil, planOf, spend, storedPlan, subjectsTo } from './steps.ts';
 
 /** `whileAhead` moves the server's clock only: the provider keeps the right time. */
-async function givenOwnClock(pricingId = 'pro-monthly') {
+function ownClock() {
   let offsetDays = 0;
   const wrap = ({ clock }) => ({
     clock: { now: clock.now, billingNow: () => addDays(clock.billingNow(), offsetDays) },
   });
-  const given = await givenSubscriber({ wrap }, pricingId);
-  await spend(given.user, 10);
   async function whileAhead(days, act) {
     offsetDays = days;
     await act();
     offsetDays = 0;
   }
+  return { wrap, whileAhead };
+}
+
+async function givenOwnClock(pricingId = 'pro-monthly') {
+  const { wrap, whileAhead } = ownClock();
+  const given = await givenSubscriber({ wrap }, pricingId);
+  await spend(given.user, 10);
   return { ...given, whileAhead };
 }
+
+describe('a trial on a clock that is wrong', () => {
+  async function givenTrial() {
+    const { wrap, whileAhead } = ownClock();
+    const world = createWorld({ wrap });
+    const user = world.newUser({ verified: true });
+    await spend(user, 10);
+    return { world, user, whileAhead, trial: await planOf(user) };
+  }
+
+  it.each([
+    ['a sweep', 39, ({ world }) => world.server.sweep(), 0],
+    ['a page view', 400, ({ user }) => planOf(user), 0],
+    ['a spend', 39, ({ user }) => spend(user), 1],
+  ])('is back with what it had left after %s, and ends on its day', async (_, days, act, spentOfFree) => {
+    const given = await givenTrial();
+    const { world, user, trial, whileAhead } = given;
+    await whileAhead(days, () => act(given));
+    expect(await storedPlan(world, user)).toMatchObject({ planName: 'Free' });
+
+    const { trialEndsAt, credits } = trial;
+    expect(await planOf(user)).toMatchObject({ status: 'trialing', trialEndsAt });
+    expect(await balances(user)).toMatchObject({ plan: credits.totalAvailable });
+    await liveDays(world, TRIAL.days + 1);
+    expect(await planOf(user)).toMatchObject({ planName: 'Free' });
+    await spend(user, TIER_CREDITS.free - spentOfFree);
+    expect(await balances(user)).toMatchObject({ plan: 0 });
+    await liveDays(world, 31);
+    expect(await balances(user)).toMatchObject({ plan: TIER_CREDITS.free });
+    expect((await world.server.admin.audit()).mismatches).toEqual([]);
+  });
+
+  it('brings no second Free month when a clock that is behind has reopened it', async () => {
+    const { world, user, whileAhead } = await givenTrial();
+    await liveDays(world, TRIAL.days + 1);
+    await spend(user, 5);
+    await whileAhead(-3, () => planOf(user));
+    expect(await balances(user)).toMatchObject({ plan: TIER_CREDITS.free - 5 });
+  });
+});
 
 describe('a clock that is wrong', () => {
   it.each([

@@ -116,6 +116,6 @@ export function elapse(decision: Decision): Decision {
       : endPro(decision, subscription, proUntil(subscription));
   }
   if (allowance.tier === 'trial' && trialEndsAt)
-    return now < trialEndsAt ? decision : fallToFree(decision, trialEndsAt);
+    return now < trialEndsAt ? decision : fallToFree(amend(decision, { lapsedTrial: allowance }), trialEndsAt);
   return replaceAllowance(decision, refilled(allowance, now));
 }

@@ -11,7 +11,7 @@ import { followInbox, open, type FreeTerms, type TrialStanding } from './opening
 import { settlePacks } from './packs.ts';
 import { release, spend, voidRequest } from './spending.ts';
 import { confirmLapse, followProvider, type Granting } from './subscription.ts';
-import { undoEarlyLapse, undoEarlyRefill } from './wrong-clock.ts';
+import { undoEarlyLapse, undoEarlyRefill, undoEarlyTrialEnd } from './wrong-clock.ts';
 
 interface Sync {
   type: 'sync';
@@ -91,7 +91,8 @@ function assertSound({ uid, allowance, bonusCredits, subscription }: Account): v
 
 /** Makes every change to an account. Elapsed time comes first, so no command ever sees a stale balance. */
 export function decide(account: Account, command: Command, now: Date): Decision {
-  const decision = apply(elapse(undoEarlyLapse({ account, entries: [], now })), command);
+  const restored = undoEarlyTrialEnd(undoEarlyLapse({ account, entries: [], now }));
+  const decision = apply(elapse(restored), command);
   assertSound(decision.account);
   return decision;
 }

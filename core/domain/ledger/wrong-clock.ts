@@ -1,6 +1,6 @@
 import type { Allowance } from '#ports/records/account.ts';
 import { addMonths, MINUTE_MS, monthsSince } from '../calendar.ts';
-import { proUntil } from './allowance.ts';
+import { proUntil, replaceAllowance } from './allowance.ts';
 import { amend, runOf, type Decision } from './decision.ts';
 import { followProvider } from './subscription.ts';
 
@@ -21,6 +21,15 @@ export function undoEarlyLapse(decision: Decision): Decision {
   const ranOut = subscription && proUntil(subscription).getTime() === allowance.anchor.getTime();
   if (!ranOut || !isAhead(allowance.anchor, decision.now)) return decision;
   return followProvider(decision, { subscription, checkoutSessionId: null, replacesIds: [], paidPeriods: [] });
+}
+
+/** Gives the trial back, with the credits that it had left, if it ran out at a moment that is still to come. */
+export function undoEarlyTrialEnd(decision: Decision): Decision {
+  const { allowance, lapsedTrial, lapsedPro, trialEndsAt } = decision.account;
+  const ranOut = lapsedTrial && trialEndsAt && allowance.tier === 'free' && !lapsedPro;
+  if (!ranOut || !isAhead(trialEndsAt, decision.now)) return decision;
+  const resumed = { ...lapsedTrial, term: allowance.term + 1, firstTerm: runOf(lapsedTrial) };
+  return replaceAllowance(decision, resumed, { description: 'Pro trial resumed' });
 }
 
 export const refilledEarly = ({ anchor, month }: Allowance, now: Date): boolean =>
