@@ -29,7 +29,7 @@ import { toAppError } from './errors.ts';
 import { findReceiptUrl, listInvoices } from './invoices.ts';
 import { quoteRenewal } from './next-charge.ts';
 import { payWithChosenCard } from './open-renewals.ts';
-import { findDispute, listPayments } from './payments.ts';
+import { findDispute, listDisputes, listPayments } from './payments.ts';
 import { quoteAnnual, setNextCycle, switchToAnnual } from './plan-switches.ts';
 import { openPortal } from './portal.ts';
 import { createPromotion, endPromotion, listPromotions } from './promotions.ts';
@@ -66,6 +66,7 @@ export function lazyStripePayments(options: StripeOptions, log: LogPort): Paymen
     fetchBilling: call(fetchBilling),
     fetchTime: call(fetchTime),
     findDispute: call(findDispute),
+    listDisputes: call(listDisputes),
     openSubscriptionCheckout: call(openSubscriptionCheckout),
     openPackCheckout: call(openPackCheckout),
     listOpenCheckouts: call(listOpenCheckouts),

@@ -33,6 +33,16 @@ export async function findDispute(stripe: Stripe, id: string): Promise<Dispute |
   }
 }
 
+export async function listDisputes(stripe: Stripe, paymentId: string): Promise<Dispute[]> {
+  try {
+    const newestFirst = await everyPage(stripe.disputes.list({ charge: paymentId, ...PAGE }));
+    return newestFirst.toReversed().flatMap(describeDispute);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
 function methodOf({ payment_method_details: details }: Stripe.Charge): Payment['method'] {
   const { brand, last4 } = details?.card ?? {};
   return brand && last4 ? { brand, last4 } : details && { type: details.type };
@@ -52,7 +62,7 @@ export async function describePayment(
   const intentId = idOrNull(charge.payment_intent);
   const invoice = invoices.find((each) => paysInvoice(charge, each));
   const pack = packSessions.find((each) => intentId && idOrNull(each.payment_intent) === intentId);
-  const disputes = charge.disputed ? await everyPage(stripe.disputes.list({ charge: charge.id, ...PAGE })) : [];
+  const disputes = charge.disputed ? await listDisputes(stripe, charge.id) : [];
   return {
     ...summarize(charge),
     taxCents: invoice ? taxIn(charge, invoice) : (pack?.total_details?.amount_tax ?? 0),
@@ -62,7 +72,7 @@ export async function describePayment(
         ? { number: invoice.number, url: invoice.hosted_invoice_url }
         : null,
     refunds: await refundsOf(stripe, charge),
-    disputes: disputes.toReversed().flatMap(describeDispute),
+    disputes,
     subscriptionId: invoice ? subscriptionIdOf(invoice) : null,
     packSessionId: pack?.id ?? null,
   };

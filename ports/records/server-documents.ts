@@ -2,6 +2,10 @@ import * as v from 'valibot';
 import { Timestamp } from '../timestamp.ts';
 import { Count, FreeMonth, PricingId } from './account.ts';
 
+/** A payment of a deleted account, which the bank can still take back. */
+const FormerPayment = v.object({ id: v.string(), disputableUntil: Timestamp });
+export type FormerPayment = v.InferOutput<typeof FormerPayment>;
+
 /** `bookkeeping/{uid}`: kept apart from the account, whose every change reloads the user's pages. */
 export const Bookkeeping = v.object({
   /** When the sweep next has work here. */
@@ -27,6 +31,8 @@ export const Bookkeeping = v.object({
   liftedDisputeIds: v.optional(v.array(v.string()), () => []),
   /** Those of `lostDisputeIds` that are the inbox's `unverifiedDisputeIds`. They go once the address is verified. */
   borrowedDisputeIds: v.optional(v.array(v.string())),
+  /** What a deletion under way is about to hand on to the inbox. */
+  formerPayments: v.optional(v.array(FormerPayment)),
   /** The latest preview of a switch. */
   lastQuote: v.optional(
     v.object({ pricingId: PricingId, quotedAt: Timestamp, amountDueCents: Count, consentWording: v.string() }),
@@ -82,6 +88,8 @@ export const Inbox = v.object({
   lostDisputeIds: v.array(v.string()),
   /** Those of its unverified accounts, which may be a stranger's. They block only others that are unverified. */
   unverifiedDisputeIds: v.optional(v.array(v.string())),
+  /** Those of its deleted accounts. A lost dispute joins the one list or the other, as the account was `verified`. */
+  formerPayments: v.optional(v.array(v.object({ ...FormerPayment.entries, verified: v.boolean() }))),
   liftedDisputeIds: v.optional(v.array(v.string()), () => []),
 });
 export type Inbox = v.InferOutput<typeof Inbox>;

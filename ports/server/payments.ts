@@ -121,6 +121,8 @@ export interface PaymentsPort {
   fetchTime(): Promise<Date>;
   /** `null` if it is unknown. It outlives its customer. */
   findDispute(disputeId: string): Promise<Dispute | null>;
+  /** Oldest first, and none for an unknown payment. They outlive its customer. */
+  listDisputes(paymentId: string): Promise<Dispute[]>;
 
   /** An embedded form that cannot be paid until `consentWording` is ticked. */
   openSubscriptionCheckout(

@@ -1,17 +1,22 @@
 import { describe, expect, it } from 'vitest';
-import { HOUR_MS } from '#core/domain/calendar.ts';
-import { billingReports } from '#ports/collections.ts';
+import { DAY_MS, HOUR_MS } from '#core/domain/calendar.ts';
+import { billingReports, inboxes } from '#ports/collections.ts';
+import { createWorld } from '#tests/support/world.ts';
 import { hear, keptCents, lastCharge, MAIL, mailText, reported, statusesAtProvider } from './money-steps.ts';
 import {
   balances,
   buyPack,
   givenSubscriber,
+  interceptor,
   liveDays,
+  loseAnswer,
   openCheckout,
   openPackCheckout,
+  outage,
   planOf,
   storedBookkeeping,
   subjectsTo,
+  subscribe,
 } from './steps.ts';
 
 const BLOCKED = { code: 'permission-denied', message: expect.stringContaining('support@coldopen.example') };
@@ -135,5 +140,83 @@ describe('a report', () => {
     await user.call('deleteUserAccount', { confirm: true });
     expect(await world.store.get(billingReports, user.uid)).toBeNull();
     expect(await storedBookkeeping(world, user)).toMatchObject({ lostDisputeIds: [], settledIds: [] });
+  });
+});
+
+describe('a dispute that is lost after its account was deleted', () => {
+  const leave = (user) => user.call('deleteUserAccount', { confirm: true });
+  const leftPayments = async ({ store }) =>
+    (await store.page(inboxes, { limit: 10 })).flatMap(({ data }) => data.formerPayments ?? []);
+
+  async function givenDeleted(before = (_given) => {}) {
+    const ports = interceptor();
+    const given = { ...(await givenSubscriber({ wrap: ports.wrap })), ports };
+    const { world, user } = given;
+    const paymentId = lastCharge(world).id;
+    await before({ ...given, paymentId });
+    await leave(user);
+    await liveDays(world, 3);
+    const signUp = (verified = true) => world.newUser({ email: user.email.replace('@', '+again@'), verified });
+    const lose = (id = world.sandbox.openDispute(paymentId)) => (world.sandbox.closeDispute(id, 'lost'), id);
+    return { ...given, paymentId, signUp, lose };
+  }
+
+  it('blocks the inbox’s next account with no webhook, and the one after that, until the operator lifts it', async () => {
+    const { world, signUp, lose } = await givenDeleted();
+    const disputeId = lose();
+    const second = signUp();
+    await expect(openCheckout(second)).rejects.toMatchObject(BLOCKED);
+    await leave(second);
+    const third = signUp();
+    await expect(openCheckout(third)).rejects.toMatchObject(BLOCKED);
+
+    expect(await world.admin('unblockWriter', { uid: third.uid })).toMatchObject({ lifted: [disputeId] });
+    expect(await openCheckout(third)).toBeTruthy();
+    expect(await leftPayments(world)).toEqual([]);
+  });
+
+  it('blocks an account that was opened in between, until an appeal is won', async () => {
+    const { world, signUp, lose } = await givenDeleted();
+    const next = signUp();
+    expect(await openCheckout(next)).toBeTruthy();
+    const disputeId = lose();
+    await hear(world);
+    await expect(openCheckout(next)).rejects.toMatchObject(BLOCKED);
+    world.sandbox.closeDispute(disputeId, 'won');
+    expect(await openCheckout(next)).toBeTruthy();
+  });
+
+  it('counts after a deletion that was cut short, and nothing is sold while the provider cannot tell', async () => {
+    const { ports, signUp, lose } = await givenDeleted(({ ports }) => ports.once('payments.deleteCustomer', loseAnswer));
+    lose();
+    const next = signUp();
+    ports.once('payments.listDisputes', outage);
+    await expect(openCheckout(next)).rejects.toMatchObject({ code: 'unavailable' });
+    await expect(openCheckout(next)).rejects.toMatchObject(BLOCKED);
+  });
+
+  it('of an unverified account blocks others like it, and not the inbox’s owner', async () => {
+    const world = createWorld();
+    const signUp = (tag, verified) => world.newUser({ email: `nell${tag}@example.com`, verified });
+    const stranger = signUp('+1', false);
+    await subscribe(world, stranger);
+    await leave(stranger);
+    world.sandbox.closeDispute(world.sandbox.openDispute(lastCharge(world).id), 'lost');
+    await expect(openCheckout(signUp('+2', false))).rejects.toMatchObject(BLOCKED);
+    expect(await openCheckout(signUp('', true))).toBeTruthy();
+  });
+
+  it('is looked for by the payment’s id alone, for as long as one can come or is open', async () => {
+    const { world, user, signUp, paymentId } = await givenDeleted();
+    expect(await leftPayments(world)).toEqual([{ id: paymentId, disputableUntil: expect.any(Date), verified: true }]);
+    expect(JSON.stringify(await world.store.page(inboxes, { limit: 10 }))).not.toContain(user.uid);
+    const disputeId = world.sandbox.openDispute(paymentId);
+    world.clock.advance(540 * DAY_MS);
+    const next = signUp();
+    await next.call('syncUserBilling');
+    expect(await leftPayments(world)).toHaveLength(1);
+    world.sandbox.closeDispute(disputeId, 'won');
+    await next.call('syncUserBilling');
+    expect(await leftPayments(world)).toEqual([]);
   });
 });

@@ -63,6 +63,11 @@ export function accountPort(records: CustomerRecords) {
       return found ? { id, amountCents: found.amountCents, status: found.status } : null;
     },
 
+    async listDisputes(paymentId) {
+      const charge = records.find(paymentId)?.charges.find(({ id }) => id === paymentId);
+      return charge?.disputes.map(({ id, amountCents, status }) => ({ id, amountCents, status })) ?? [];
+    },
+
     async findCustomer(customerId) {
       const customer = records.find(customerId);
       return customer?.id === customerId && !customer.deleted ? describeCustomer(customer) : null;

@@ -1,5 +1,6 @@
-import type { Bookkeeping } from '#ports/records/server-documents.ts';
-import type { Dispute } from '#ports/server/provider-records.ts';
+import type { Bookkeeping, FormerPayment } from '#ports/records/server-documents.ts';
+import type { Dispute, Payment } from '#ports/server/provider-records.ts';
+import { addDays } from '../calendar.ts';
 
 interface Disputable {
   disputes: Dispute[];
@@ -10,6 +11,22 @@ export const lostDisputeIdsOf = ({ disputes }: Disputable): string[] =>
 
 /** Whether the bank has taken the money back for good. */
 export const isChargedBack = (payment: Disputable): boolean => lostDisputeIdsOf(payment).length > 0;
+
+/** Most disputes come within 120 days, but one over a service that was paid ahead can come this late. */
+const DISPUTE_DAYS = 540;
+
+export const asFormerPayment = ({ id, paidAt }: Payment): FormerPayment => ({
+  id,
+  disputableUntil: addDays(paidAt, DISPUTE_DAYS),
+});
+
+export const onceEach = <Each extends FormerPayment>(payments: Each[]): Each[] => [
+  ...new Map(payments.map((payment) => [payment.id, payment])).values(),
+];
+
+/** Whether the bank has not taken it back, and still can. */
+export const isAtRisk = ({ disputableUntil }: FormerPayment, disputes: Dispute[], now: Date): boolean =>
+  !isChargedBack({ disputes }) && (now < disputableUntil || disputes.some(({ status }) => status === 'open'));
 
 type Blocks = Pick<Bookkeeping, 'lostDisputeIds' | 'liftedDisputeIds'>;
 

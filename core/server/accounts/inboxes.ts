@@ -9,6 +9,7 @@ import { addMonths } from '../../domain/calendar.ts';
 import { inboxOf, normalizeEmail } from '../../domain/email.ts';
 import { freeMonthOf, hasVerified } from '../../domain/ledger/allowance.ts';
 import { asOf } from '../../domain/ledger/decide.ts';
+import { onceEach } from '../../domain/ledger/disputes.ts';
 import type { FreeTerms } from '../../domain/ledger/opening.ts';
 import { sameData } from '../../domain/same-data.ts';
 import { isDue, type Expiry } from '../kit/expiry.ts';
@@ -34,6 +35,11 @@ export const trialClaimIds = (ids: IdsPort, email: string) => spellingsOf(email)
 
 export const findTrialClaim = async (reader: Reader, ids: IdsPort, email: string) =>
   (await Promise.all(trialClaimIds(ids, email).map((id) => reader.get(trialClaims, id)))).find(Boolean) ?? null;
+
+export interface LeftPayments {
+  key: string;
+  payments: NonNullable<Inbox['formerPayments']>;
+}
 
 const BLANK: Inbox = { taken: false, freeMonth: null, dueAt: null, lostDisputeIds: [], liftedDisputeIds: [] };
 
@@ -100,6 +106,23 @@ export function inboxesIn({ clock, ids }: Ports, transaction: Transaction) {
       return isVerified ? shared : withBorrowed(shared, inbox);
     },
 
+    /** Leaves the inbox the payments of an account that is being deleted, since their disputes can be lost later. */
+    async leavePayments({ address, formerPayments = [] }: Bookkeeping, verified: boolean): Promise<void> {
+      if (!address || formerPayments.length === 0) return;
+      const key = inboxKey(ids, address.email);
+      const inbox = await read(key);
+      const added = formerPayments.map((payment) => ({ ...payment, verified }));
+      changed.set(key, { ...inbox, formerPayments: onceEach([...(inbox.formerPayments ?? []), ...added]) });
+    },
+
+    /** Those payments, as far as a lost dispute of one would block this account. */
+    async paymentsLeftFor({ address }: Bookkeeping, isVerified: boolean): Promise<LeftPayments | null> {
+      if (!address) return null;
+      const key = inboxKey(ids, address.email);
+      const payments = (await read(key)).formerPayments?.filter(({ verified }) => verified || !isVerified) ?? [];
+      return payments.length > 0 ? { key, payments } : null;
+    },
+
     /** Takes the Free credits of a verified address's inbox, unless another account has them. */
     async take(address: string | null): Promise<FreeTerms> {
       if (!address) return { freeCredits: 'unverified' };
@@ -137,6 +160,7 @@ export async function prepareHandingOn(ports: Ports, transaction: Transaction, u
   const email = record.address?.email;
   const touched = inboxesIn(ports, transaction);
   await touched.shareDisputes(record, hasVerified(account));
+  await touched.leavePayments(record, hasVerified(account));
   await touched.leave(account, { keepsCredits: false });
   const claim = email && (await findTrialClaim(transaction, ports.ids, email));
   return () => {
@@ -146,7 +170,7 @@ export async function prepareHandingOn(ports: Ports, transaction: Transaction, u
   };
 }
 
-/** A Free month that was left behind goes when it ends. The disputes stay. */
+/** A Free month that was left behind goes when it ends. The disputes and payments stay. */
 export const inboxExpiry: Expiry = {
   clock: 'billingNow',
   lookAt: 'due',

@@ -20,6 +20,7 @@ import { prepareBillingMail } from './billing-mail.ts';
 import { countCall } from '../kit/rate-limit.ts';
 import { prepareReport } from './billing-report.ts';
 import { correctProvider } from './correct-provider.ts';
+import { followFormerPayments } from './former-payments.ts';
 import { planSync, reviewOf } from './plan-sync.ts';
 import { fetchForSync, type ProviderState } from './provider-state.ts';
 import { readAddOns, type AddOns } from './read-add-ons.ts';
@@ -49,6 +50,7 @@ const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetche
     const plan = planSync(before, await share(stored), state, addOns?.entries ?? [], now);
     const { decision } = plan;
     const record = await share(plan.record);
+    const left = await inboxes.paymentsLeftFor(record, hasVerified(before));
     const awaitsCard = !cardTried && plan.review.retryIds.length > 0;
     const unfinished = plan.correcting || awaitsCard;
     const report = await prepareReport(transaction, uid, plan.findings, now);
@@ -71,7 +73,7 @@ const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetche
     // Should a correction fail, the next sweep takes it up.
     const dueAt = unfinished ? synced.syncedAt : nextDue(decision.account, synced, now);
     transaction.set(bookkeeping, uid, { ...synced, dueAt });
-    return { plan, awaitsCard, reported: report.added };
+    return { plan, awaitsCard, left, reported: report.added };
   });
 
 /**
@@ -124,11 +126,14 @@ export async function syncBilling(ports: ServerPorts, uid: string): Promise<Sync
     const addOns = state.packs.length > 0 ? await readAddOns(ports.store, uid) : null;
     const committed = await commit(ports, uid, { read, state, addOns }, cardTried);
     if (!committed) continue;
-    const { plan, awaitsCard, reported } = committed;
+    const { plan, awaitsCard, left, reported } = committed;
     for (const finding of reported) ports.log.info('Billing needs a look', { uid, ...finding });
     // Nothing is ended as unpaid while a card that could pay for it has not been tried.
     if (awaitsCard && card) throw card.error;
     if (awaitsCard) continue;
+    const lostLater = left && !plan.correcting ? await followFormerPayments(ports, left, plan.decision.now) : [];
+    // The next round takes their block from the inbox.
+    if (lostLater.some((id) => !plan.record.lostDisputeIds.includes(id))) continue;
     if (!plan.correcting) return { account: plan.decision.account, state, blocked: isBlocked(plan.record) };
     await correctProvider(ports, uid, plan);
   }

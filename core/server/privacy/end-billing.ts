@@ -3,7 +3,7 @@ import type { Account } from '#ports/records/account.ts';
 import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { Payment } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
-import { lostDisputeIdsOf } from '../../domain/ledger/disputes.ts';
+import { asFormerPayment, isAtRisk, lostDisputeIdsOf, onceEach } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
 import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
 import { doubledPayments, paidTooLate, refundOwedCents } from '../../domain/ledger/report.ts';
@@ -78,13 +78,19 @@ function keepingTheOneInUse(review: Review, account: Account | undefined, latePa
   return { duplicateIds: duplicateIds.filter((id) => id !== usedId), endIds: [...endIds, olderId] };
 }
 
-/** The block passes to the next account with this address, so it must count a dispute whose webhook has not come. */
-const recordLostDisputes = ({ store }: ServerPorts, uid: string, { payments, packs }: ProviderState) =>
+/** The block passes to the inbox, so it must count a dispute whose webhook has not come, and one that is lost later. */
+const recordDisputes = ({ store, clock }: ServerPorts, uid: string, { payments, packs, asOf }: ProviderState) =>
   store.transact(async (transaction) => {
     const record = await transaction.get(bookkeeping, uid);
     const lost = [...payments, ...packs].flatMap(lostDisputeIdsOf);
-    if (!record || lost.length === 0) return;
-    transaction.set(bookkeeping, uid, { ...record, lostDisputeIds: [...new Set([...record.lostDisputeIds, ...lost])] });
+    const now = trustedTime(clock.billingNow(), asOf);
+    const atRisk = payments.filter((payment) => isAtRisk(asFormerPayment(payment), payment.disputes, now));
+    if (!record || record.deletion?.finishedAt || lost.length + atRisk.length === 0) return;
+    transaction.set(bookkeeping, uid, {
+      ...record,
+      lostDisputeIds: [...new Set([...record.lostDisputeIds, ...lost])],
+      formerPayments: onceEach([...(record.formerPayments ?? []), ...atRisk.map(asFormerPayment)]),
+    });
   });
 
 /** Settles what a sync would have, since none can commit any more, and then deletes the provider's customers. */
@@ -96,7 +102,7 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const { account, state, review } = await reviewBilling(ports, uid, record);
   await createIfAbsent(store, consents, state.consents);
-  await recordLostDisputes(ports, uid, state);
+  await recordDisputes(ports, uid, state);
   const late = state.payments.filter(({ paidAt }) => paidAt > requestedAt);
   const { duplicateIds, endIds } = keepingTheOneInUse(review, account, late);
   for (const id of duplicateIds) await payments.refundAndEnd(id);

@@ -77,7 +77,7 @@ export const STORED_DATA: StoredData = {
   },
   changeCursors: NOBODYS,
 
-  // These are what stops a new account with the same address from starting afresh.
+  // These are what stops a new account with the same address from starting afresh, or from escaping a dispute.
   trialClaims: { owner: trialClaimIds, exportAs: 'trial', onDeletion: 'keep', expiry: null },
   codeUses: { owner: inboxKeys, exportAs: 'promotionCodes', onDeletion: 'keep', expiry: null },
   inboxes: { owner: inboxKeys, exportAs: 'carryOver', onDeletion: 'keep', expiry: inboxExpiry },

@@ -95,12 +95,16 @@ export function checkoutsContract(open) {
   });
 
   test('a lost dispute can be won on appeal, and is found without its customer', async () => {
-    const { payments, sandbox, sessionId, customerId } = await atCheckout(openPackCheckout);
+    const { payments, sandbox, sessionId, customerId, read } = await atCheckout(openPackCheckout);
     sandbox.payCheckout(sessionId);
+    const [payment] = (await read()).payments;
+    expect(await payments.listDisputes(payment.id)).toEqual([]);
     const id = sandbox.openDispute(sessionId, 200);
     sandbox.closeDispute(id, 'lost');
     await payments.deleteCustomer(customerId);
     expect(await payments.findDispute(id)).toEqual({ id, amountCents: 200, status: 'lost' });
+    expect(await payments.listDisputes(payment.id)).toEqual([{ id, amountCents: 200, status: 'lost' }]);
+    expect(await payments.listDisputes('ch_unknown')).toEqual([]);
     sandbox.closeDispute(id, 'won');
     expect(await payments.findDispute(id)).toMatchObject({ status: 'won' });
     expect(await payments.findDispute('du_unknown')).toBeNull();

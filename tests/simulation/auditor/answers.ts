@@ -22,9 +22,15 @@ function overview(context, { userSubscription }) {
   demandSame(shown(userSubscription), expected, 'The writer is shown what the rules give them');
 }
 
+/** A dispute that a deleted account of the inbox had lost before the call began counts, whether or not anyone was told. */
+function demandNoBlock({ writer, call, stillLost }) {
+  const escaped = stillLost().difference(writer.liftedDisputeIds).size > 0;
+  demand(!call.synced.blocked && !escaped, 'Nothing is sold after a lost dispute');
+}
+
 function checkoutOpened(context, sessionId, answer) {
   const { writer, call, quiet, customers } = context;
-  demand(!call.synced.blocked, 'Nothing is sold after a lost dispute');
+  demandNoBlock(context);
   noteSale(context, sessionId, answer);
   const checkouts = customers().flatMap((customer) => customer.checkouts);
   const opened = checkouts.findIndex(({ id }) => id === sessionId);
@@ -77,7 +83,7 @@ const SUCCESSES = {
     demand(settled, 'A cancellation reaches the provider, and ends a period that is not paid for', subscription);
   },
 
-  preview: ({ call }) => demand(!call.synced.blocked, 'Nothing is sold after a lost dispute'),
+  preview: demandNoBlock,
 
   unblock({ call, quiet }) {
     demand(!quiet || !isBlocked(call.subject), 'The operator can lift a block');

@@ -11,7 +11,7 @@ import {
 import { judgeAnswer } from './answers.ts';
 import { judgeCommit, noteErasure } from './commits.ts';
 import { judgeEnding } from './endings.ts';
-import { noteVerified, recordedInbox, shareDisputes } from './inboxes.ts';
+import { lostByDeleted, noteInbox, noteVerified, recordedInbox, shareDisputes } from './inboxes.ts';
 import {
   announcesDevice,
   confirmsDeletion,
@@ -151,6 +151,8 @@ export function createAuditor({ recordOf, now, count, settings }) {
       } else if (collection === 'statements') {
         const writer = writers.get(data.uid);
         noteStatement({ writer, call, time, count, customers: customersOf(writer) }, id, data);
+      } else if (collection === 'carry_overs' && data && writes.length === 1) {
+        noteInbox(data, [...writers.values()], customersOf, count);
       } else if (collection === 'billing_reports') {
         noteReport(writers.get(id), data);
         about(id).reported = true;
@@ -271,6 +273,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
         revoked,
         timesEmptied,
         wasEmpty,
+        lostByDeleted: lostByDeleted(writer, customer),
       });
     },
 
@@ -278,7 +281,8 @@ export function createAuditor({ recordOf, now, count, settings }) {
       const { writer } = call;
       call.answered = true;
       const quiet = !call.overlapped && call.startedAt === now() && call.outsideEvents === outsideEvents;
-      judgeAnswer({ writer, call, quiet, time: now(), count, customers: () => customersOf(writer) }, answer);
+      const stillLost = () => lostByDeleted(writer, customer).intersection(call.lostByDeleted);
+      judgeAnswer({ writer, call, quiet, time: now(), count, stillLost, customers: () => customersOf(writer) }, answer);
     },
   };
 }

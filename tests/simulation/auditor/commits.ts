@@ -5,6 +5,7 @@ import {
   isBlocked,
   judgeFreeBound,
   leaveInbox,
+  leavePayments,
   noteFreeCredits,
   noteVerified,
   recordedInbox,
@@ -34,6 +35,7 @@ function startTrial({ writer, call, time, count }) {
 export function noteErasure(writer, time, count) {
   if (writer.plan && !writer.erased) {
     shareDisputes(writer, count);
+    leavePayments(writer);
     leaveInbox(writer, planAt(writer.plan, time), { keepsCredits: false });
   }
   writer.erased = true;

@@ -17,6 +17,8 @@ export const newInbox = () => ({
   liftedDisputeIds: new Set(),
   /** Those of its unverified accounts, which block only others like them. */
   unverifiedDisputeIds: new Set(),
+  /** Its deleted accounts, each with the list that a dispute joins if it is lost later. */
+  deleted: [],
 });
 
 export const isBlocked = ({ lostDisputeIds, liftedDisputeIds }) => !lostDisputeIds.isSubsetOf(liftedDisputeIds);
@@ -40,6 +42,34 @@ export function shareDisputes(writer, count, inbox = recordedInbox(writer)) {
   inbox.liftedDisputeIds = inbox.liftedDisputeIds.union(writer.liftedDisputeIds);
   writer.liftedDisputeIds = new Set(inbox.liftedDisputeIds);
   if (!wasBlocked && isBlocked(writer)) count('block outlived an account');
+}
+
+export function leavePayments(writer) {
+  const inbox = recordedInbox(writer);
+  const list = writer.servedVerified ? 'lostDisputeIds' : 'unverifiedDisputeIds';
+  inbox.deleted = [...inbox.deleted, { writer, list, linkedIds: writer.linkedIds }];
+}
+
+const disputesOf = (customers) => customers.flatMap(({ charges }) => charges).flatMap(({ disputes }) => disputes);
+
+/** The lost disputes of the inbox's deleted accounts that must block this writer, by the provider's own records. */
+export function lostByDeleted(writer, customer) {
+  const deleted = writer.recorded ? recordedInbox(writer).deleted : [];
+  const counting = deleted.filter(({ list }) => list === 'lostDisputeIds' || !writer.servedVerified);
+  const disputes = disputesOf(counting.flatMap(({ linkedIds }) => linkedIds.map(customer)));
+  return new Set(disputes.filter(({ status }) => status === 'lost').map(({ id }) => id));
+}
+
+/** Notes which of those the server has found. */
+export function noteInbox(stored, writers, customersOf, count) {
+  for (const inbox of new Set(writers.filter(({ erased, recorded }) => erased && recorded).map(recordedInbox))) {
+    for (const { writer, list } of inbox.deleted) {
+      const theirs = new Set(disputesOf(customersOf(writer)).flatMap(({ id, status }) => (status === 'open' ? [] : [id])));
+      const found = theirs.intersection(new Set(stored[list])).difference(inbox[list]);
+      if (found.size > 0) count('dispute lost after a deletion');
+      inbox[list] = inbox[list].union(found);
+    }
+  }
 }
 
 export function leaveInbox(writer, plan, { keepsCredits }) {

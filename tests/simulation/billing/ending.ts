@@ -1,4 +1,3 @@
-import { isBlocked } from '../auditor/inboxes.ts';
 import { confirmsDeletion } from '../auditor/mail.ts';
 import { demandFollowed } from '../auditor/addresses.ts';
 import { demandInStep, judgeMoney } from '../auditor/money.ts';
@@ -22,9 +21,11 @@ const footprint = ({ auditor }, writer) => ({
   provider: auditor.customersOf(writer).map(({ revision }) => revision),
 });
 
+const blocksOf = ({ lostDisputeIds, liftedDisputeIds }) => lostDisputeIds.difference(liftedDisputeIds);
+
 async function demandConverged(stage, writer, rule) {
   demandInStep(writer, stage.auditor.customersOf(writer), stage.now(), rule);
-  const [before, wasBlocked, { linkedIds }] = [footprint(stage, writer), isBlocked(writer), writer];
+  const [before, blocks, { linkedIds }] = [footprint(stage, writer), blocksOf(writer), writer];
   await resync(stage, writer);
   // A resync also finds a customer that was made but never linked, which matters only if it has paid.
   const found = stage.auditor
@@ -33,7 +34,8 @@ async function demandConverged(stage, writer, rule) {
   if (found.length > 0 && !found.some(hasPaid)) return demandConverged(stage, writer, rule);
   // No webhook tells of a dispute on another account of the inbox. Every sale syncs first, and so finds its block.
   const charges = stage.auditor.customersOf(writer).flatMap((customer) => customer.charges);
-  const isFromTheInbox = isBlocked(writer) !== wasBlocked && charges.every(({ disputes }) => disputes.length === 0);
+  const changed = blocksOf(writer).symmetricDifference(blocks);
+  const isFromTheInbox = changed.size > 0 && !charges.some(({ disputes }) => disputes.some(({ id }) => changed.has(id)));
   if (isFromTheInbox) return demandConverged(stage, writer, rule);
   demandSame(footprint(stage, writer), before, rule === HEALED ? rule : 'A second sync changes nothing');
 }

@@ -264,6 +264,9 @@ const CLAUSES: Clause[] = [
             If purchases were blocked after a disputed payment, that block and the dispute’s ID, under the same hash. It
             holds for every account of your inbox, until we lift it.
           </li>
+          <li>
+            Under that hash too, Stripe’s ID for each payment that your bank could still take back, with the last day for that, so that a later dispute counts as well.
+          </li>
         </ul>
         <p>
           We confirm the deletion by email, and keep your address only until that message is sent. A waitlist entry goes
