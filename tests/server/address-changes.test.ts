@@ -211,7 +211,14 @@ describe('deleting the account', () => {
   });
 
   it.each([
-    ['the account is removed', 'store.page', [[MAIL.welcome, TOLD], [LINK, DELETED]]],
+    [
+      'the account is removed',
+      'store.page',
+      [
+        [MAIL.welcome, TOLD],
+        [LINK, DELETED],
+      ],
+    ],
     ['the confirmation is held', 'identity.remove', [[MAIL.welcome, DELETED], [LINK]]],
   ])('tells the old address, if a change lands once %s', async (_, step, inboxes) => {
     const given = await givenCustomer();
@@ -238,7 +245,10 @@ describe('deleting the account', () => {
     recover();
 
     await expectForgotten(given);
-    expect([inboxOf(world, user.email), inboxOf(world, NEW)]).toEqual([[MAIL.welcome, TOLD], [LINK, DELETED]]);
+    expect([inboxOf(world, user.email), inboxOf(world, NEW)]).toEqual([
+      [MAIL.welcome, TOLD],
+      [LINK, DELETED],
+    ]);
   });
 
   it.each([

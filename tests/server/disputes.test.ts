@@ -187,7 +187,9 @@ describe('a dispute that is lost after its account was deleted', () => {
   });
 
   it('counts after a deletion that was cut short, and nothing is sold while the provider cannot tell', async () => {
-    const { ports, signUp, lose } = await givenDeleted(({ ports }) => ports.once('payments.deleteCustomer', loseAnswer));
+    const { ports, signUp, lose } = await givenDeleted(({ ports }) =>
+      ports.once('payments.deleteCustomer', loseAnswer),
+    );
     lose();
     const next = signUp();
     ports.once('payments.listDisputes', outage);

@@ -79,7 +79,7 @@ describe('deleting an account', () => {
 
   async function expectGone(world, user) {
     await liveDays(world, 40);
-    expect(collectionsInUse(world)).toEqual(['consents', 'figures', 'health', 'sweep', 'trial_claims']);
+    expect(collectionsInUse(world)).toEqual(['carry_overs', 'consents', 'figures', 'health', 'sweep', 'trial_claims']);
     expect(JSON.stringify(world.store.dump())).not.toContain(user.email);
     expect(JSON.stringify(await world.store.page(untyped('health'), { limit: 10 }))).not.toContain(user.uid);
     expect(await world.ports.identity.findByUid(user.uid)).toBeNull();
@@ -93,6 +93,7 @@ describe('deleting an account', () => {
     await world.deliverWebhooks();
     expect(collectionsInUse(world)).toEqual([
       'bookkeeping',
+      'carry_overs',
       'consents',
       'figure_queue',
       'health',

@@ -29,7 +29,10 @@ export function undoEarlyTrialEnd(decision: Decision): Decision {
   const ranOut = lapsedTrial && trialEndsAt && allowance.tier === 'free' && !lapsedPro;
   if (!ranOut || !isAhead(trialEndsAt, decision.now)) return decision;
   const resumed = { ...lapsedTrial, term: allowance.term + 1, firstTerm: runOf(lapsedTrial) };
-  return replaceAllowance(decision, resumed, { description: 'Pro trial resumed' });
+  // The Free month goes on after the trial with what it has left, as the month in which the trial ends.
+  const month = Math.min(allowance.month, monthsSince(allowance.anchor, trialEndsAt));
+  const rewound = amend(decision, { allowance: { ...allowance, month } });
+  return replaceAllowance(rewound, resumed, { description: 'Pro trial resumed' });
 }
 
 export const refilledEarly = ({ anchor, month }: Allowance, now: Date): boolean =>

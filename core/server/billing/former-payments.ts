@@ -23,7 +23,11 @@ function withSettled({ formerPayments = [], ...inbox }: Inbox, { id, verified, l
 }
 
 /** Gives the inbox each lost dispute, and forgets the payments that are no longer at risk. Resolves to those disputes. */
-export async function followFormerPayments(ports: ServerPorts, { key, payments }: LeftPayments, now: Date): Promise<string[]> {
+export async function followFormerPayments(
+  ports: ServerPorts,
+  { key, payments }: LeftPayments,
+  now: Date,
+): Promise<string[]> {
   const settled: Settled[] = [];
   for (let from = 0; from < payments.length; from += ASKED_AT_ONCE) {
     const answers = await Promise.all(

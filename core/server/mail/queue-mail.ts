@@ -78,7 +78,9 @@ export const sendAtOnce = (ports: DeliveryPorts, key: MailKey): Promise<void> =>
 
 /** Makes held letters due. It reads, so call it before the transaction's other writes. */
 export async function releaseMail({ clock }: QueuePorts, transaction: Transaction, ...keys: MailKey[]): Promise<void> {
-  const stored = await Promise.all(keys.map(mailId).map(async (id) => ({ id, mail: await transaction.get(mailQueue, id) })));
+  const stored = await Promise.all(
+    keys.map(mailId).map(async (id) => ({ id, mail: await transaction.get(mailQueue, id) })),
+  );
   for (const { id, mail } of stored) {
     if (mail && isHeld(mail)) transaction.set(mailQueue, id, { ...mail, dueAt: clock.now() });
   }

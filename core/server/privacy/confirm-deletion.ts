@@ -36,7 +36,11 @@ export const holdConfirmation = (ports: ServerPorts, { uid, email, emailVerified
     if (address && address.email !== email) {
       posts.push({ fact: LAST_CHANGE, letter: letterToOldAddress(pen, null), to: address.email });
     }
-    const hold = await prepareMail(ports, transaction, ...posts.map((post) => ({ ...post, uid, dueAt: null, discard: true })));
+    const hold = await prepareMail(
+      ports,
+      transaction,
+      ...posts.map((post) => ({ ...post, uid, dueAt: null, discard: true })),
+    );
     hold();
   });
 

@@ -67,7 +67,14 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
     const now = ports.clock.billingNow();
     const finishedAt = deletion.finishedAt ?? now;
     const dueAt = addDays(finishedAt, 1);
-    const marker = { ...record, ...noBilling(), formerPayments: [], address: null, deletion: { ...deletion, finishedAt }, dueAt };
+    const marker = {
+      ...record,
+      ...noBilling(),
+      formerPayments: [],
+      address: null,
+      deletion: { ...deletion, finishedAt },
+      dueAt,
+    };
     if (now < dueAt) transaction.set(bookkeeping, uid, marker);
     else transaction.remove(bookkeeping, uid);
   });

@@ -60,7 +60,8 @@ export function demandFollowed(writer, mails, emailsAtProvider, restored) {
   const owed = writer.former.filter(({ duringDeletion }) => !duringDeletion);
   demand(sent.length >= owed.length, 'Each old address is told once', writer.email);
   for (const { email } of writer.former.filter(({ duringDeletion }) => duringDeletion)) {
-    const isTold = (mail) => mail.writer === writer && mail.to === email && mail.sentBy && (isNotice(mail) || confirmsDeletion(mail));
+    const isTold = (mail) =>
+      mail.writer === writer && mail.to === email && mail.sentBy && (isNotice(mail) || confirmsDeletion(mail));
     // A restore can bring back a deletion under way, but not the sign-in that held its address.
     demand(mails.some(isTold) || restored, 'Each old address is told once', email);
   }

@@ -29,7 +29,7 @@ function demandNoBlock({ writer, call, stillLost }) {
 }
 
 function checkoutOpened(context, sessionId, answer) {
-  const { writer, call, quiet, customers } = context;
+  const { writer, quiet, customers } = context;
   demandNoBlock(context);
   noteSale(context, sessionId, answer);
   const checkouts = customers().flatMap((customer) => customer.checkouts);

@@ -64,7 +64,9 @@ export function lostByDeleted(writer, customer) {
 export function noteInbox(stored, writers, customersOf, count) {
   for (const inbox of new Set(writers.filter(({ erased, recorded }) => erased && recorded).map(recordedInbox))) {
     for (const { writer, list } of inbox.deleted) {
-      const theirs = new Set(disputesOf(customersOf(writer)).flatMap(({ id, status }) => (status === 'open' ? [] : [id])));
+      const theirs = new Set(
+        disputesOf(customersOf(writer)).flatMap(({ id, status }) => (status === 'open' ? [] : [id])),
+      );
       const found = theirs.intersection(new Set(stored[list])).difference(inbox[list]);
       if (found.size > 0) count('dispute lost after a deletion');
       inbox[list] = inbox[list].union(found);

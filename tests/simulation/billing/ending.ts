@@ -35,7 +35,8 @@ async function demandConverged(stage, writer, rule) {
   // No webhook tells of a dispute on another account of the inbox. Every sale syncs first, and so finds its block.
   const charges = stage.auditor.customersOf(writer).flatMap((customer) => customer.charges);
   const changed = blocksOf(writer).symmetricDifference(blocks);
-  const isFromTheInbox = changed.size > 0 && !charges.some(({ disputes }) => disputes.some(({ id }) => changed.has(id)));
+  const isFromTheInbox =
+    changed.size > 0 && !charges.some(({ disputes }) => disputes.some(({ id }) => changed.has(id)));
   if (isFromTheInbox) return demandConverged(stage, writer, rule);
   demandSame(footprint(stage, writer), before, rule === HEALED ? rule : 'A second sync changes nothing');
 }

@@ -265,7 +265,8 @@ const CLAUSES: Clause[] = [
             holds for every account of your inbox, until we lift it.
           </li>
           <li>
-            Under that hash too, Stripe’s ID for each payment that your bank could still take back, with the last day for that, so that a later dispute counts as well.
+            Under that hash too, Stripe’s ID for each payment that your bank could still take back, with the last day
+            for that, so that a later dispute counts as well.
           </li>
         </ul>
         <p>
