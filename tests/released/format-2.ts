@@ -13,7 +13,10 @@ export function format2({ backend, recorded, call, signIn, overviewOf, operate, 
   test.each(Object.entries(recorded.readings))('the console’s %s answers as it did', async (name, answer) => {
     // The sweep has sent the billing mail that the launch was waiting behind.
     const { behindBilling: _, ...lasting } = answer;
-    expect(await operate(name)).toMatchObject(lasting);
+    const today = await operate(name);
+    // An earlier test has exported the waitlist, which is recorded.
+    if (name === 'listActions') today.items = today.items.filter(({ action }) => action !== 'exportWaitlist');
+    expect(today).toMatchObject(lasting);
   });
 
   test('the operators keep their role, and have yet to set up an authenticator app', async () => {
