@@ -167,6 +167,11 @@ export const MUTANTS = {
     'await read(account.inboxKey)',
     '{ ...(await read(account.inboxKey)), lostDisputeIds: [] }',
   ]),
+  'deletion-escapes-a-dispute': mutant(NO_SALE, [
+    `${ACCOUNTS}/inboxes.ts`,
+    'touched.leavePayments(record, hasVerified(account))',
+    'null',
+  ]),
   'block-outlives-an-appeal': mutant('A won appeal lifts its block', [
     `${LEDGER}/disputes.ts`,
     "each.status === 'won'",

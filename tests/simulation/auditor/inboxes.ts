@@ -54,7 +54,7 @@ const disputesOf = (customers) => customers.flatMap(({ charges }) => charges).fl
 
 /** The lost disputes of the inbox's deleted accounts that must block this writer, by the provider's own records. */
 export function lostByDeleted(writer, customer) {
-  const deleted = writer.recorded ? recordedInbox(writer).deleted : [];
+  const { deleted } = writer.recorded ? recordedInbox(writer) : writer.inbox;
   const counting = deleted.filter(({ list }) => list === 'lostDisputeIds' || !writer.servedVerified);
   const disputes = disputesOf(counting.flatMap(({ linkedIds }) => linkedIds.map(customer)));
   return new Set(disputes.filter(({ status }) => status === 'lost').map(({ id }) => id));
