@@ -10,6 +10,7 @@ import { createWorld } from '#tests/support/world.ts';
 
 const NO_ROLE = { code: 'permission-denied', message: OPERATORS_ONLY };
 const NO_SESSION = { code: 'unauthenticated', message: expect.stringMatching(/sign in/i) };
+const NO_ACCOUNT = { code: 'unauthenticated', reason: 'account-deleted' };
 
 async function tokenFrom(world, customToken) {
   const { auth } = world.newClient();
@@ -40,7 +41,7 @@ const OUTSIDERS = {
   'a removed operator': [NO_ROLE, heldBefore((world, { uid }) => world.server.admin.removeOperator(uid))],
   'a suspended operator': [NO_SESSION, heldBefore((_world, user) => user.disable())],
   'an operator who is being deleted': [NO_ROLE, heldBefore((world, { uid }) => beginDeletion(world.ports, uid))],
-  'a deleted operator': [NO_SESSION, heldBefore((world, { uid }) => world.admin('deleteWriter', { uid }))],
+  'a deleted operator': [NO_ACCOUNT, heldBefore((world, { uid }) => world.admin('deleteWriter', { uid }))],
   'the next holder of a deleted operator’s address': [
     NO_ROLE,
     async (world, { uid, email }) => {
