@@ -94,14 +94,14 @@ export function createAuditor({ recordOf, now, count, settings }) {
     Object.assign(writer, { syncVersion, linkedIds: customerIds });
     if (deletion && !writer.deletion) noteDeletion(writer, call, time);
     if (deletion?.finishedAt) writer.deletion = { ...writer.deletion, finished: true };
-    // A deletion looks for lost disputes too, so that their block passes to the next account.
-    if (deletion) for (const id of bookkeeping.lostDisputeIds) writer.lostDisputeIds.add(id);
     if (bookkeeping.address && bookkeeping.address.email !== writer.recorded) {
       if (writer.recorded) shareDisputes(writer, count);
       writer.recorded = bookkeeping.address.email;
       noteVerified(writer, document);
       shareDisputes(writer, count);
     }
+    // A deletion looks for lost disputes too, so that their block passes to the next account.
+    if (deletion) for (const id of bookkeeping.lostDisputeIds) writer.lostDisputeIds.add(id);
     const lifted = new Set(liftedDisputeIds).difference(writer.liftedDisputeIds);
     if (lifted.size > 0 && !lifted.isSubsetOf(recordedInbox(writer).liftedDisputeIds)) {
       const byOperator = call.command === 'unblock' && hasHad(writer, call.email);
