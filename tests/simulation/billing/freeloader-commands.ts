@@ -148,6 +148,7 @@ export const freeloaderCommands = {
         if (!(await startAfresh(stage, actor, pick, false))) return;
         const { person } = actor;
         await leadUp(stage, buyWith(stage, person, pick, null));
+        if (person.writer.removed) return;
         person.user.verifyEmail();
         person.writer.verified = true;
         await leadUp(stage, ask('overview', 'getUserSubscriptions')(stage, person));
