@@ -10,7 +10,7 @@ import { createWorld } from '#tests/support/world.ts';
 
 const NO_ROLE = { code: 'permission-denied', message: OPERATORS_ONLY };
 const NO_SESSION = { code: 'unauthenticated', message: expect.stringMatching(/sign in/i) };
-const NO_ACCOUNT = { code: 'unauthenticated', reason: 'account-deleted' };
+const NO_ACCOUNT = { code: 'unauthenticated', message: 'Your account has been deleted.' };
 
 async function tokenFrom(world, customToken) {
   const { auth } = world.newClient();
