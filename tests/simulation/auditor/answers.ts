@@ -146,7 +146,8 @@ function judgeRefusal(context, error) {
   }
   if (error.code === 'unavailable' && call.faulted) return;
   if (error.code === 'unauthenticated') {
-    const maybeRevoked = call.session < writer.revocationsAsked || writer.deletion;
+    const maybeRevoked =
+      call.session < writer.revocationsAsked || writer.signedOutIds.has(call.deviceId) || writer.deletion;
     demand(maybeRevoked, 'A live session is not refused');
     if (call.revoked) count(call.onDesktop ? 'signed-out desktop refused' : 'revoked session refused');
   } else if (error.code === 'resource-exhausted' && call.command === 'spend') {

@@ -153,6 +153,8 @@ export function createAuditor({ recordOf, now, count, settings }) {
         noteStatement({ writer, call, time, count, customers: customersOf(writer) }, id, data);
       } else if (collection === 'carry_overs' && data && writes.length === 1) {
         noteInbox(data, [...writers.values()], customersOf, count);
+      } else if (collection === 'devices' && !data && call.command === 'sign out everywhere') {
+        call.writer.signedOutIds.add(id);
       } else if (collection === 'billing_reports') {
         noteReport(writers.get(id), data);
         about(id).reported = true;

@@ -72,6 +72,8 @@ export const newWriter = (uid, { email, inbox, verified }) => ({
   sessions: 0,
   revocationsAsked: 0,
   revokedSessions: 0,
+  /** The devices that signing out everywhere has ended. One that signs in while that call runs can be among them. */
+  signedOutIds: new Set(),
   deletion: null,
   erased: false,
   removed: false,

@@ -163,11 +163,12 @@ export async function createStage(history, count, trace) {
     /** A device is a user of its own at the sign-in service. It ends with the session that signed it in. */
     async signDesktopIn(person, session, { customToken, uid, deviceId }) {
       await world.container.get(memoryTokens.signIn).call('signInWithCustomToken', { token: customToken });
-      person.desktop = { session, at: now(), user: directory.byUid(deviceUserId({ uid, deviceId })) };
+      person.desktop = { session, deviceId, at: now(), user: directory.byUid(deviceUserId({ uid, deviceId })) };
     },
 
-    desktopSession: ({ desktop: { session, user, at } }) => ({
+    desktopSession: ({ desktop: { session, deviceId, user, at } }) => ({
       session,
+      deviceId,
       onDesktop: true,
       idToken: directory.session(user, 'custom', at).idToken,
     }),
