@@ -88,12 +88,14 @@ function judgeCheckout({ sales }, { id, consentWording }, invoices) {
 }
 
 /** What a consent says that a renewal costs. A discount whose end it does not name may have ended by a later one. */
-function namedCents({ wording, acceptedAt }, { id, from, cycle }, { invoices }, isOrdinary) {
+function namedCents({ wording, acceptedAt }, { id, from, cycle }, { invoices }, { isOrdinary, isForOnePayment }) {
   const lasting = lastingPrice(wording);
   const introductory = /for the first (\d+)?/.exec(wording);
   if (introductory) {
     const endsAt = monthStart(acceptedAt.getTime(), Number(introductory[1] ?? 1) * monthsOf(cycle));
-    return [from < endsAt ? firstPrice(wording) : lasting];
+    // A code for one payment is used up by it. A cycle restarted on 30 January renews before one from the 29th would have.
+    const isUsedUp = isForOnePayment && !introductory[1];
+    return [from < endsAt && !isUsedUp ? firstPrice(wording) : lasting];
   }
   const next = centsIn(wording, /makes the next renewal \$([\d.]+)/);
   if (next === null) return [lasting];
@@ -105,13 +107,14 @@ function namedCents({ wording, acceptedAt }, { id, from, cycle }, { invoices }, 
 function judgeRenewals(writer, subscription, consents) {
   const { id, invoices, periods, restarts } = subscription;
   const isOrdinary = !writer.unusualIds.has(id) && restarts.length === 0;
+  const isForOnePayment = writer.sales.get(subscription.sessionId).code?.duration === 'once';
   for (const invoice of invoices.filter(({ isRenewal, status }) => isRenewal && status === 'paid')) {
     const { cycle, from, netCents } = invoice;
     const since = periods.findLast((each) => each.cycle !== cycle && each.from < from)?.from ?? 0;
     const agreed = consents
       .filter((each) => each.subscriptionId === id && each.acceptedAt >= since && each.acceptedAt < from + SECOND)
       .filter(({ wording }) => wording.includes(cycle === 'annual' ? 'every year' : 'every month'))
-      .flatMap((consent) => namedCents(consent, invoice, subscription, isOrdinary));
+      .flatMap((consent) => namedCents(consent, invoice, subscription, { isOrdinary, isForOnePayment }));
     const isKept = !invoice.charge || invoice.charge.kept;
     demand(!isKept || agreed.includes(netCents), 'A renewal costs what its consent names', { id, agreed, invoice });
   }
