@@ -69,16 +69,18 @@ export const withSpends = (lines: RefundLine[], spends: Date[]): RefundLine[] =>
 const costAnything = ({ paymentId, balanceCents }: PaidPeriod) => Boolean(paymentId ?? balanceCents);
 
 /**
- * The periods that were paid from a moment on. If the first is a switch to annual, the month that it cut short comes
- * before it, since the rest of that month went into its price.
+ * The periods that were paid from a moment on, in the order of their payments: an invoice can be paid after a later one.
+ * If the first is a switch to annual, the month that it cut short comes before it, since its rest went into the price.
  */
 export function periodsFrom({ subscription, payments }: Pick<ProFacts, 'subscription' | 'payments'>, from: Date) {
   const all = subscription.paidPeriods.map((period) => ({ ...period, paidAt: paidAtOf(period, payments) }));
-  const periods: ((typeof all)[number] & { elapsedShare?: number })[] = all.filter(({ paidAt }) => paidAt >= from);
+  const periods: ((typeof all)[number] & { elapsedShare?: number })[] = all
+    .filter(({ paidAt }) => paidAt >= from)
+    .toSorted((a, b) => +a.paidAt - +b.paidAt);
   const [year] = periods;
   const month = year && all[all.indexOf(year) - 1];
   const isSwitch = month?.cycle === 'monthly' && year?.cycle === 'annual' && year.start < month.end;
-  if (!isSwitch || !costAnything(month) || !costAnything(year)) return periods;
+  if (!isSwitch || periods.includes(month) || !costAnything(month) || !costAnything(year)) return periods;
   const elapsedShare = (+year.start - +month.start) / (+month.end - +month.start);
   return [{ ...month, elapsedShare }, ...periods];
 }
@@ -113,6 +115,7 @@ function withdrawPro(facts: ProFacts, statedAt: Date, timeZone?: string): Choice
   const first = subscription.paidPeriods
     .filter(({ cycle }, index) => index === 0 || cycle === 'annual')
     .map((period) => paidAtOf(period, payments))
+    .toSorted((a, b) => +a - +b)
     .find((paidAt) => statedAt <= withdrawalDeadline(paidAt, timeZone));
   const lines = first ? undisputedLines(facts, first) : [];
   if (!first || lines.length === 0) return [];

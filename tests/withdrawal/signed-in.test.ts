@@ -101,6 +101,15 @@ describe('withdrawing from Pro', () => {
     await expectCleanAudit(world);
   });
 
+  test('refunds a restarted year too, though the renewal before it was charged after it', async () => {
+    const { world, user, subscriptionId } = await givenSubscriber({}, 'pro-annual');
+    await liveUntil(world, '2028-01-15T12:10:00Z');
+    world.sandbox.restartCycle(subscriptionId);
+    await liveUntil(world, '2028-01-16');
+    await withdraw(user);
+    expect(keptCents(world)).toEqual([10_000, 0, 0]);
+  });
+
   test('puts back what a credit balance paid, once though an answer is lost, and tells the writer', async () => {
     const { world, user, customerId, ports } = await givenDayTen('pro-annual');
     world.sandbox.addBalance(customerId, 4000);

@@ -20,7 +20,10 @@ const paidAtOf = ({ charge, from }) => charge?.paidAt ?? from;
 
 /** A monthly renewal is not among them. */
 export const purchasesIn = ({ periods }) =>
-  periods.filter(({ cycle }, index) => index === 0 || cycle === 'annual').map(paidAtOf);
+  periods
+    .filter(({ cycle }, index) => index === 0 || cycle === 'annual')
+    .map(paidAtOf)
+    .toSorted((a, b) => a - b);
 
 function notePack({ writer, call, customers }, sessionId, statedAt) {
   const pack = customers.flatMap(({ packs }) => packs).find((each) => each.sessionId === sessionId);
@@ -66,10 +69,11 @@ function refundsOf(writer, withdrawal, customers) {
   const { subscriptionId, paymentId, totalCents, from, released, run, limit, confirmedAt } = withdrawal;
   if (!subscriptionId) return [{ paymentId, least: totalCents, most: totalCents }];
   const { periods } = subscriptionsOf(customers).find(({ id }) => id === subscriptionId);
-  const bought = periods.filter((period) => paidAtOf(period) >= from);
+  const bought = periods.filter((period) => paidAtOf(period) >= from).toSorted((a, b) => paidAtOf(a) - paidAtOf(b));
   // The rest of the month before a switch went into the year's price, so it goes back too.
   const [year, month] = [bought[0], periods[periods.indexOf(bought[0]) - 1]];
-  const isSwitch = month?.cycle === 'monthly' && year.cycle === 'annual' && year.from < month.to;
+  const isSwitch =
+    month?.cycle === 'monthly' && year.cycle === 'annual' && year.from < month.to && !bought.includes(month);
   const undone = isSwitch && (year.charge || year.balanceCents > 0) ? [month, ...bought] : bought;
   return undone.flatMap((period, index) => {
     const [paidAt, next] = [paidAtOf(period), undone[index + 1]];
