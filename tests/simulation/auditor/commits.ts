@@ -75,7 +75,9 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
   const { counting, held, endings } = sortOut(subscriptions, writer, time);
   function drop(id, reason) {
     writer.refunded.set(id, reason);
-    const paidIds = subscriptions.find((each) => each.id === id).periods.map((period) => period.id);
+    const subscription = subscriptions.find((each) => each.id === id);
+    // A late charge bought nothing, even if a renewal later wipes its cancellation from the provider's records.
+    const paidIds = subscription.periods.slice(0, wasChargedLate(subscription) ? -1 : undefined).map((each) => each.id);
     if (!writer.dropped.has(id)) writer.dropped.set(id, { at: time, paidIds });
   }
   for (const [id, reason] of endings) {
