@@ -18,6 +18,8 @@ const storedOfWriter = () => ({
   refundsTold: new Set(),
   /** The ids of the charges that have had their receipt. */
   receipted: new Set(),
+  /** The start of each month whose Pro credits the account has been given. */
+  proMonths: new Set(),
   hadPro: false,
   hadTrial: false,
   /** How many of the former addresses have had their mail queued. */
@@ -51,7 +53,6 @@ export const newWriter = (uid, { email, inbox, verified }) => ({
   timesEmptied: 0,
   /** The checkouts that the writer has been shown, and what each was said to cost. */
   sales: new Map(),
-  proMonths: new Set(),
   /** When each of those in `refunded` stopped counting, and what it had paid. An outage can put its end off for long. */
   dropped: new Map(),
   customerIds: new Set(),
