@@ -28,7 +28,7 @@ interface Sync {
 export type Command =
   | { type: 'wait' }
   | { type: 'open'; trial: TrialStanding; terms: FreeTerms | null }
-  | { type: 'follow-inbox'; terms: FreeTerms }
+  | { type: 'follow-inbox'; terms: FreeTerms | null; blocked: boolean }
   | { type: 'spend'; requestId: string; task: TaskBucket }
   | { type: 'void'; requestId: string }
   | { type: 'release'; requestId: string; usage: CreditEntry }
@@ -46,6 +46,11 @@ const keepNotes = (decision: Decision, billingNotes?: BillingNotes): Decision =>
     ? decision
     : amend(decision, { billingNotes });
 
+function noteBlock(decision: Decision, blocked: boolean): Decision {
+  const { disputed: _, ...others } = decision.account.billingNotes ?? {};
+  return keepNotes(decision, blocked ? { ...others, disputed: true } : others);
+}
+
 function sync(
   decision: Decision,
   { customerId, granting, packs, addOnEntries, onHold = null, ending }: Sync,
@@ -61,7 +66,7 @@ function apply(decision: Decision, command: Command): Decision {
     case 'open':
       return open(decision, command.trial, command.terms);
     case 'follow-inbox':
-      return followInbox(decision, command.terms);
+      return noteBlock(command.terms ? followInbox(decision, command.terms) : decision, command.blocked);
     case 'spend':
       return spend(decision, command.requestId, command.task);
     case 'void':

@@ -8,6 +8,7 @@ import { addMs, earliest, MINUTE_MS } from '../../domain/calendar.ts';
 import { normalizeEmail } from '../../domain/email.ts';
 import { hasVerified } from '../../domain/ledger/allowance.ts';
 import { asOf, decide } from '../../domain/ledger/decide.ts';
+import { isBlocked } from '../../domain/ledger/disputes.ts';
 import { sameData } from '../../domain/same-data.ts';
 import { findAccount, saveDecision } from './account-store.ts';
 import { nextDue, readBookkeeping } from './bookkeeping.ts';
@@ -66,10 +67,11 @@ async function prepareMove(
   const atOld = await touched.shareDisputes(record, hasVerified(account));
   const shared = await touched.shareDisputes(atOld, address !== null, user.email ?? undefined);
   const stays = address && account.inboxKey === inboxKey(ports.ids, address);
-  if (stays) return { shared, save: () => touched.save() };
-  await touched.leave(account, { keepsCredits: true });
-  const terms = await touched.take(address);
-  const decision = decide(account, { type: 'follow-inbox', terms }, ports.clock.billingNow());
+  const blocked = isBlocked(shared);
+  if (stays && blocked === Boolean(account.billingNotes?.disputed)) return { shared, save: () => touched.save() };
+  if (!stays) await touched.leave(account, { keepsCredits: true });
+  const terms = stays ? null : await touched.take(address);
+  const decision = decide(account, { type: 'follow-inbox', terms, blocked }, ports.clock.billingNow());
   function save() {
     touched.save();
     saveDecision(transaction, account, decision);
