@@ -5,6 +5,8 @@ export const INJECTED = 'An injected fault.';
 
 /** Nothing is in flight for longer than a function may run. */
 const TIMEOUT_MS = 70_000;
+/** Far above the longest sweep. A call that goes round in circles would otherwise hang the run, and not fail it. */
+const MOST_PORT_CALLS = 5000;
 const STALL_STEPS = 4;
 const LANDS_LATE = ['payments', 'write'];
 
@@ -62,6 +64,11 @@ export function createNetwork(scheduler, clock, count) {
 
   /** Waits for a turn and fails if the fault comes first. Resolves to what to do once the effect is made. */
   async function depart(call, port, landLate?) {
+    call.departures = (call.departures ?? 0) + 1;
+    if (call.departures > MOST_PORT_CALLS) {
+      guard(() => demand(false, 'Every call ends', call.command));
+      call.crashed = true;
+    }
     const planned = call.crashed ? null : faultFor(call, port);
     const kind = planned === 'late' && !landLate ? 'before' : planned;
     if (kind) count('fault', `${port}: ${kind}`);

@@ -34,6 +34,7 @@ export async function ensureCustomer(
   ports: ServerPorts,
   user: Identity,
   purchase?: 'buyPro' | 'buyPack',
+  deletedId?: string,
 ): Promise<{ account: Account; customerId: string }> {
   const { uid, email } = user;
   const billing = await syncBilling(ports, uid);
@@ -47,14 +48,16 @@ export async function ensureCustomer(
   );
   // One may have been found just now, by this call or by a webhook, or linked by a racing checkout.
   const isUnsynced = record.customerIds.length > 0 && !record.syncedAt;
-  if (isUnsynced || current?.customerId) return ensureCustomer(ports, user, purchase);
+  if (isUnsynced || current?.customerId) return ensureCustomer(ports, user, purchase, deletedId);
 
-  const customerId = await ports.payments.createCustomer({ uid, email, replaces: record.customerIds.at(-1) ?? null });
+  const replaces = deletedId ?? record.customerIds.at(-1) ?? null;
+  const customerId = await ports.payments.createCustomer({ uid, email, replaces });
   if (!(await link(ports, uid, customerId))) {
     await ports.payments.deleteCustomer(customerId);
     throw beingDeleted();
   }
   // After a restore the provider can answer with a customer that it made earlier, and that has been deleted since.
+  // The next try replaces that one, wherever it stands in our list, or it would get the same answer again.
   const isDeleted = (await ports.payments.findCustomer(customerId)) === null;
-  return isDeleted ? ensureCustomer(ports, user, purchase) : { account, customerId };
+  return isDeleted ? ensureCustomer(ports, user, purchase, customerId) : { account, customerId };
 }
