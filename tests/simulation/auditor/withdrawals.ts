@@ -89,10 +89,11 @@ function refundsOf(writer, withdrawal, customers) {
     const certain = spends.filter(
       ([, request]) => !request.released && (request.pro.id === subscriptionId || request.time < confirmedAt),
     );
-    const passed = period === month ? (year.from - month.from) / (month.to - month.from) : 0;
+    const isCutShort = isSwitch && period === month;
+    const passed = isCutShort ? (year.from - month.from) / (month.to - month.from) : 0;
     const range = (cents) => {
       const back = ({ length }) => Math.min(cents - Math.floor(cents * passed), lessShare(cents, length, credits));
-      return { least: period === month && year.charge?.disputes.length ? 0 : back(spends), most: back(certain) };
+      return { least: isCutShort && year.charge?.disputes.length ? 0 : back(spends), most: back(certain) };
     };
     const { charge, balanceCents } = period;
     const toBalance = { ...range(Math.max(0, balanceCents)), ...(charge?.disputes.length && { least: 0 }) };
