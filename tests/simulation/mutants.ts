@@ -179,7 +179,7 @@ export const MUTANTS = {
   ]),
   'hold-is-ended': mutant(
     'A subscription is ended only for a reason that the provider confirms',
-    [`${BILLING}/sync-billing.ts`, '!plan.correcting', '!plan.correcting && !plan.review.onHold'],
+    [`${BILLING}/plan-sync.ts`, 'ending || endsNext', 'ending || endsNext || Boolean(review.onHold)'],
     [`${BILLING}/correct-provider.ts`, 'review.endIds', 'review.endIds.concat(review.onHold?.subscriptionId ?? [])'],
   ),
   'hold-not-reported': mutant('What is not followed is reported', [
