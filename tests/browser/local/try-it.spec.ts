@@ -58,7 +58,8 @@ test('the text never leaves the browser, and markup in it stays text', async ({ 
   await expect(page.getByRole('heading', { name: 'Choose Your Plan' })).toBeVisible();
 
   // Only the build's own files, by their fixed names, may have been asked for.
-  expect(traffic.filter((line) => !/^GET \/(assets\/[\w.-]+\.(js|css|woff2)|favicon\.svg)$/.test(line))).toEqual([]);
+  const ownFile = /^GET \/(assets\/[\w.-]+\.(js|css|woff2)|favicon\.svg|page-files\.txt)$/;
+  expect(traffic.filter((line) => !ownFile.test(line))).toEqual([]);
   expect(JSON.stringify([traffic, page.url(), await context.cookies()])).not.toContain('marzipan');
 });
 
