@@ -17,8 +17,10 @@ export interface Lot {
   revoked: number;
   /** The credits removed for each dispute, by the id of its entry. */
   held: Map<string, number>;
-  /** The credits given back for each dispute that was won. */
+  /** The credits given back for each of those that was won, by the same id. */
   restored: Map<string, number>;
+  /** What a refund or a dispute has yet to remove because other disputes hold it, by the id of its entry. */
+  deferred: Map<string, { credits: number; behind: string[] }>;
 }
 
 /** By the id of the entry that brought each, oldest first. */
@@ -32,17 +34,32 @@ export const postAddOn = (decision: Decision, posting: Posting): Decision => {
 
 const isLot = ({ data }: AddOnEntries[number]) => data.type === 'credit_purchase' || data.type === 'credit_grant';
 
+/** The credits that each dispute holds which is not won. */
+export const openHolds = (lots: Lots): Map<string, number> =>
+  new Map([...lots.values()].flatMap(({ held, restored }) => [...held].filter(([id]) => !restored.has(id))));
+
+/** A won dispute has freed credits that an earlier entry could not remove. */
+function enterRest(lot: Lot, earlierId: string, removed: number): void {
+  const [deferred, held] = [lot.deferred.get(earlierId), lot.held.get(earlierId)];
+  if (deferred) deferred.credits -= removed;
+  if (held !== undefined) lot.held.set(earlierId, held + removed);
+}
+
 export function enter(lots: Lots, entry: AddOnEntries[number]): void {
   const { id, data } = entry;
-  if (isLot(entry)) lots.set(id, { credits: data.bonusDelta, revoked: 0, held: new Map(), restored: new Map() });
-  const { pack, grant } = data.metadata;
+  if (isLot(entry)) {
+    lots.set(id, { credits: data.bonusDelta, revoked: 0, held: new Map(), restored: new Map(), deferred: new Map() });
+  }
+  const { pack, grant, deferred, restOf } = data.metadata;
   const lot = lots.get(typeof pack === 'string' ? entryIds.checkout(pack) : String(grant));
   if (!lot) return;
+  if (typeof deferred === 'number') lot.deferred.set(id, { credits: deferred, behind: [...openHolds(lots).keys()] });
   const refunded = typeof pack === 'string' && entryIds.refund(pack, '');
   if (!refunded) lot.revoked = lot.credits;
+  else if (typeof restOf === 'string') enterRest(lot, restOf, 0 - data.bonusDelta);
   else if (id.startsWith(refunded)) lot.revoked = Math.max(lot.revoked, Number(id.slice(refunded.length)));
-  else if (data.type === 'credit_restoration') lot.restored.set(id, data.bonusDelta);
-  else lot.held.set(id, 0 - data.bonusDelta);
+  else if (data.type === 'credit_reversal') lot.held.set(id, 0 - data.bonusDelta);
+  else lot.restored.set(entryIds.dispute(id.slice(entryIds.disputeWon('').length)), data.bonusDelta);
 }
 
 /** Entries of formats 1 and 2 have no position, and come before all that have one. */
@@ -54,7 +71,7 @@ const byAge = ({ id, data }: AddOnEntries[number], other: AddOnEntries[number]):
 export function lotsOf(entries: AddOnEntries): Lots {
   const lots: Lots = new Map();
   for (const entry of entries.filter(isLot).toSorted(byAge)) enter(lots, entry);
-  for (const entry of entries.filter((each) => !isLot(each))) enter(lots, entry);
+  for (const entry of entries.filter((each) => !isLot(each)).toSorted(byAge)) enter(lots, entry);
   return lots;
 }
 
@@ -68,4 +85,17 @@ export function leftOf(lot: Lot, lots: Lots, bonusCredits: number): number {
   const all = [...lots.values()];
   const inNewerLots = all.slice(all.indexOf(lot) + 1).reduce((total, newer) => total + standing(newer), 0);
   return Math.min(standing(lot), Math.max(0, bonusCredits - inNewerLots));
+}
+
+/** The lots and the balance if every dispute were won. */
+export function withoutHolds(lots: Lots, bonusCredits: number): { lots: Lots; bonusCredits: number } {
+  const holds = openHolds(lots);
+  const owedToRefunds = [...lots.values()]
+    .flatMap(({ deferred, held }) => [...deferred].filter(([id]) => !held.has(id)))
+    .filter(([, { behind }]) => behind.some((id) => holds.has(id)))
+    .reduce((total, [, { credits }]) => total + credits, 0);
+  return {
+    lots: new Map([...lots].map(([id, lot]) => [id, { ...lot, held: new Map(), restored: new Map() }])),
+    bonusCredits: bonusCredits + Math.max(0, sum(holds) - owedToRefunds),
+  };
 }

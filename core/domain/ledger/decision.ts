@@ -23,6 +23,7 @@ export const entryIds = {
   refund: (sessionId: string, refundedCredits: number | '') => `refund-${sessionId}-${refundedCredits}`,
   dispute: (disputeId: string) => `dispute-${disputeId}`,
   disputeWon: (disputeId: string) => `won-${disputeId}`,
+  rest: (reversalId: string, wonDisputeId: string) => `rest-${reversalId}-after-${wonDisputeId}`,
   grant: (grantId: string) => `grant-${grantId}`,
   takeBack: (grantEntryId: string) => `taken-back-${grantEntryId}`,
   subscriptionChange: (count: number) => `subscription-${count}`,

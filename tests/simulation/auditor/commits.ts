@@ -1,6 +1,7 @@
 import { demand, demandSame } from '../violation.ts';
 import { seenBy } from './addresses.ts';
-import { demandPacksSettled, judgeEntry } from './entries.ts';
+import { judgeEntry } from './entries.ts';
+import { demandPacksSettled } from './packs.ts';
 import {
   isBlocked,
   judgeFreeBound,

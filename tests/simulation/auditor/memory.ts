@@ -8,6 +8,8 @@ const storedOfWriter = () => ({
   entryIds: new Set(),
   requests: new Map(),
   packs: new Map(),
+  /** What has to be taken again, in the same commit, from the credits that a won dispute has restored. */
+  arrearsDue: [],
   /** The credits of each grant's entry, or `null` once it is taken back. */
   grants: new Map(),
   /** The address that the server has on record, and its name for the inbox whose Free credits it gives. */
@@ -76,6 +78,7 @@ export const newWriter = (uid, { email, inbox, verified }) => ({
   /** The devices that signing out everywhere has ended. One that signs in while that call runs can be among them. */
   signedOutIds: new Set(),
   deletion: null,
+  lostWhenAsked: new Set(),
   erased: false,
   removed: false,
 });

@@ -118,3 +118,10 @@ export const shown = (document, { credits } = document) => ({
   heldId: document.onHold?.subscriptionId ?? null,
   needsConfirmation: document.renewalNeedsConfirmation,
 });
+
+export const moved = ({ planDelta, bonusDelta }) => [planDelta + 0, bonusDelta + 0];
+
+export function apply(writer, [plan, bonus]) {
+  writer.plan = { ...writer.plan, credits: writer.plan.credits + plan };
+  writer.bonus += bonus;
+}
