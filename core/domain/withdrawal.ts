@@ -36,8 +36,10 @@ const withSpent = (line: Basis, spent: number): RefundLine =>
   withRefund({ ...line, spent, spentCents: usedOf(line.paidCents, line, spent) });
 
 function lineFor(payment: Payment | undefined, paidAt: Date, credits: number, spent: number): RefundLine {
-  const { id: paymentId = null, amountCents: paidCents = 0, refundedCents = 0 } = payment ?? {};
-  return withSpent({ paymentId, paidAt, paidCents, credits, refundedCents }, spent);
+  const { id: paymentId = null, amountCents: paidCents = 0, refundedCents = 0, refunds = [] } = payment ?? {};
+  const failedRefunds = refunds.filter(({ status }) => status === 'failed').length;
+  const line = { paymentId, paidAt, paidCents, credits, refundedCents, ...(failedRefunds > 0 && { failedRefunds }) };
+  return withSpent(line, spent);
 }
 
 /** What is owed beside the refunds: the unused share of what a credit balance has paid. */
@@ -46,23 +48,34 @@ export const balanceOwed = (lines: RefundLine[]): number =>
 
 export const refundOf = (lines: RefundLine[]): number => lines.reduce((sum, { refundCents }) => sum + refundCents, 0);
 
+/** A plan credit that was spent and not released. */
+export interface Spend {
+  at: Date;
+  /** The credits that its month was given. */
+  limit: number;
+}
+
 /** A subscription, with what its credits have been used for. */
 export interface ProFacts {
   subscription: ProviderSubscription;
   payments: Payment[];
+  /** Of the latest month. */
   monthlyCredits: number;
-  /** When each plan credit was spent that has not been released. */
-  spends: Date[];
+  spends: Spend[];
 }
 
 const paymentFor = ({ paymentId }: PaidPeriod, payments: Payment[]) => payments.find(({ id }) => id === paymentId);
 
 const paidAtOf = (period: PaidPeriod, payments: Payment[]) => paymentFor(period, payments)?.paidAt ?? period.start;
 
-/** A spend counts against the latest payment before it. Of two counts the higher stays, since entries can be erased. */
-export const withSpends = (lines: RefundLine[], spends: Date[]): RefundLine[] =>
+/** A spend counts against the latest payment before it. */
+const spendsOf = (spends: Spend[], paidAt: Date, nextPaidAt?: Date): Spend[] =>
+  spends.filter(({ at }) => at >= paidAt && !(nextPaidAt && at >= nextPaidAt));
+
+/** Of two counts the higher stays, since entries can be erased. */
+export const withSpends = (lines: RefundLine[], spends: Spend[]): RefundLine[] =>
   lines.map((line) => {
-    const counted = spends.filter((at) => at >= line.paidAt && !(line.nextPaidAt && at >= line.nextPaidAt)).length;
+    const counted = spendsOf(spends, line.paidAt, line.nextPaidAt).length;
     return withSpent(line, Math.max(line.spent, Math.min(counted, line.credits)));
   });
 
@@ -70,12 +83,13 @@ const costAnything = ({ paymentId, balanceCents }: PaidPeriod) => Boolean(paymen
 
 /**
  * The periods that were paid from a moment on, in the order of their payments: an invoice can be paid after a later one.
- * If the first is a switch to annual, the month that it cut short comes before it, since its rest went into the price.
+ * That later one is among them while it runs. If the first is a switch to annual, the month that it cut short comes before it, since its rest went into the price.
  */
 export function periodsFrom({ subscription, payments }: Pick<ProFacts, 'subscription' | 'payments'>, from: Date) {
   const all = subscription.paidPeriods.map((period) => ({ ...period, paidAt: paidAtOf(period, payments) }));
+  const first = all.findIndex(({ paidAt }) => paidAt >= from);
   const periods: ((typeof all)[number] & { elapsedShare?: number })[] = all
-    .filter(({ paidAt }) => paidAt >= from)
+    .filter(({ paidAt, end }, index) => paidAt >= from || (first >= 0 && index > first && end > from))
     .toSorted((a, b) => +a.paidAt - +b.paidAt);
   const [year] = periods;
   const month = year && all[all.indexOf(year) - 1];
@@ -91,8 +105,10 @@ export function proLines(facts: ProFacts, from: Date): RefundLine[] {
     const next = periods[index + 1];
     const { start, end, paidAt, elapsedShare, balanceCents } = period;
     const months = Math.max(1, Math.round((end.getTime() - start.getTime()) / MONTH_MS));
+    // The allowance may have changed since. Of two months, the larger limit is in the writer's favor.
+    const limit = spendsOf(facts.spends, paidAt, next?.paidAt).reduce((most, each) => Math.max(most, each.limit), 0);
     return {
-      ...lineFor(paymentFor(period, facts.payments), paidAt, months * facts.monthlyCredits, 0),
+      ...lineFor(paymentFor(period, facts.payments), paidAt, months * (limit || facts.monthlyCredits), 0),
       ...(next && { nextPaidAt: next.paidAt }),
       ...(elapsedShare !== undefined && { elapsedShare }),
       ...(balanceCents && { balanceCents }),

@@ -24,6 +24,8 @@ export const RefundLine = v.object({
   balanceCents: v.optional(Count),
   /** Refunded before. */
   refundedCents: Count,
+  /** How many earlier refunds the bank had sent back at the confirmation. They do not stop this one. */
+  failedRefunds: v.optional(Count),
   refundCents: Count,
 });
 export type RefundLine = v.InferOutput<typeof RefundLine>;

@@ -23,7 +23,7 @@ export function spend(decision: Decision, requestId: string, task: TaskBucket): 
   const { allowance, bonusCredits, subscription, usageThisPeriod, activity } = decision.account;
   if (allowance.credits + bonusCredits === 0) throw refusal(decision.account);
   const fromPlan = allowance.credits > 0;
-  const pro = subscription && { subscriptionId: subscription.id, run: runOf(allowance) };
+  const pro = subscription && { subscriptionId: subscription.id, run: runOf(allowance), limit: allowance.limit };
   const local = countLocally(decision.account, decision.now);
   const posted = post(decision, {
     id: entryIds.usage(requestId),

@@ -23,28 +23,27 @@ import { penFor } from '../mail/letter.ts';
 import { queueMail } from '../mail/queue-mail.ts';
 import { carryOut, placeOrder } from '../refunds/refund-orders.ts';
 import { outcomeLetter } from './letters.ts';
-import { readProFacts, readSpends } from './purchases.ts';
-
-type Pro = NonNullable<Statement['pro']>;
+import { readProFacts, readSpends, type StatedPro } from './purchases.ts';
 
 /** The confirmed lines counted anew, with any payment that has been made since. */
-function linesNow(facts: ProFacts | null, { refundsFrom }: Pro, confirmed: RefundLine[]): RefundLine[] {
+function linesNow(facts: ProFacts | null, { refundsFrom }: StatedPro, confirmed: RefundLine[]): RefundLine[] {
   if (!facts) return [];
   return proLines(facts, refundsFrom).flatMap((line) => {
     const known = confirmed.find(({ paymentId }) => paymentId === line.paymentId);
-    if (!known) return isDisputed(facts.payments.find(({ id }) => id === line.paymentId)) ? [] : line;
-    // An earlier try may have made the refund already, which does not make it any smaller.
-    return withRefund({ ...line, refundedCents: known.refundedCents });
+    if (!known && isDisputed(facts.payments.find(({ id }) => id === line.paymentId))) return [];
+    // An earlier try may have made the refund already, which neither makes it smaller nor allows another if it fails.
+    const before = { refundedCents: (known ?? line).refundedCents, failedRefunds: known?.failedRefunds ?? 0 };
+    return withRefund({ ...line, ...before });
   });
 }
 
-async function readPro(ports: ServerPorts, uid: string, pro: Pro) {
+async function readPro(ports: ServerPorts, uid: string, pro: StatedPro) {
   const { state } = await syncBilling(ports, uid);
   return readProFacts(ports.store, { uid, state }, pro);
 }
 
 /** Pro ends before its spends are counted, so that no credit can be spent that the refund has not allowed for. */
-async function endPro(ports: ServerPorts, { uid, lines }: Statement, pro: Pro): Promise<RefundLine[]> {
+async function endPro(ports: ServerPorts, { uid, lines }: Statement, pro: StatedPro): Promise<RefundLine[]> {
   await ports.payments.endNow(pro.subscriptionId);
   const facts = await readPro(ports, uid, pro);
   // A deletion may have erased some of the entries meanwhile.
@@ -55,9 +54,9 @@ async function endPro(ports: ServerPorts, { uid, lines }: Statement, pro: Pro): 
 /** With nobody waiting at the console, a refusal goes to Health. */
 async function refund(ports: ServerPorts, uid: string, lines: RefundLine[]): Promise<RefundOutcome[]> {
   const outcomes: RefundOutcome[] = [];
-  for (const { paymentId, paidCents, spentCents, refundCents } of lines) {
+  for (const { paymentId, paidCents, spentCents, refundCents, failedRefunds = 0 } of lines) {
     if (!paymentId || refundCents === 0) continue;
-    const wish = { uid, totalCents: paidCents - spentCents, knownFailures: 0, endSubscriptionId: null };
+    const wish = { uid, totalCents: paidCents - spentCents, knownFailures: failedRefunds, endSubscriptionId: null };
     outcomes.push(await carryOut(ports, paymentId, await placeOrder(ports, paymentId, wish), { attended: false }));
   }
   return outcomes;

@@ -5,9 +5,9 @@ import type { StorePort } from '#ports/server/store.ts';
 import { addDays, earliest } from '../../domain/calendar.ts';
 import { lotsOf } from '../../domain/ledger/add-ons.ts';
 import { runOf } from '../../domain/ledger/decision.ts';
-import { isSpentFrom, type ProSource } from '../../domain/ledger/spending.ts';
+import { isSpentFrom } from '../../domain/ledger/spending.ts';
 import { WITHDRAWAL_DAYS } from '../../domain/plans.ts';
-import { choicesFor, periodsFrom, type ProFacts } from '../../domain/withdrawal.ts';
+import { choicesFor, periodsFrom, type ProFacts, type Spend } from '../../domain/withdrawal.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { ProviderState } from '../billing/provider-state.ts';
 import { readAddOns } from '../billing/read-add-ons.ts';
@@ -15,25 +15,27 @@ import { syncBilling } from '../billing/sync-billing.ts';
 import { newestEntries } from '../kit/pages.ts';
 import { countCall } from '../kit/rate-limit.ts';
 
+export type StatedPro = NonNullable<Statement['pro']>;
+
 /** The run and size of the latest Pro allowance, which a subscription that is on hold has left behind. */
 export function proAllowanceOf({ subscription, allowance, lapsedPro }: Account, now: Date) {
   const latest = subscription ? allowance : (lapsedPro?.allowance ?? allowance);
   return { run: runOf(latest), runEndsAt: now, limit: latest.limit };
 }
 
-export async function readSpends(store: StorePort, uid: string, pro: ProSource, since: Date): Promise<Date[]> {
+export async function readSpends(store: StorePort, uid: string, pro: StatedPro, since: Date): Promise<Spend[]> {
   const entries = await newestEntries(store, uid, ['usage', 'usage_release'], since);
   const released = new Set(entries.flatMap(({ data }) => (data.type === 'usage' ? [] : [data.metadata.requestId])));
   return entries
     .map(({ data }) => data)
     .filter((entry) => isSpentFrom(pro, entry) && !released.has(entry.metadata.requestId))
-    .map(({ timestamp }) => timestamp);
+    .map(({ timestamp, metadata }) => ({ at: timestamp, limit: Number(metadata.limit ?? pro.limit) }));
 }
 
 export async function readProFacts(
   store: StorePort,
   { uid, state }: { uid: string; state: ProviderState },
-  pro: NonNullable<Statement['pro']>,
+  pro: StatedPro,
 ): Promise<ProFacts | null> {
   const subscription = state.subscriptions.find(({ id }) => id === pro.subscriptionId);
   if (!subscription) return null;

@@ -1,5 +1,5 @@
 import { demand } from '../violation.ts';
-import { unreversed, unspent } from './entries.ts';
+import { unreversed, unspent } from './packs.ts';
 import { subscriptionsOf } from './provider.ts';
 import { operatorKnows } from './reports.ts';
 import { DAY, WITHDRAWAL } from './terms.ts';
@@ -41,8 +41,8 @@ function notePro({ writer, customers }, subscriptionId, statedAt) {
   demand(from, IN_TIME, subscription);
   writer.orderedIds.add(subscriptionId);
   const released = new Set([...writer.requests].filter(([, each]) => each.released).map(([id]) => id));
-  const { run, limit } = writer.plan.tier === 'pro' ? writer.plan : (writer.plan.lapsed ?? writer.plan);
-  return { subscriptionId, from, released, run, limit };
+  const { run } = writer.plan.tier === 'pro' ? writer.plan : (writer.plan.lapsed ?? writer.plan);
+  return { subscriptionId, from, released, run };
 }
 
 /** Judges the commit that stores a confirmed statement, or its outcome. */
@@ -66,10 +66,14 @@ export function noteStatement(context, id, { wish, pro, statedAt, lines, outcome
 
 /** What each payment's refunds come to. A credit that is released after the confirmation may count as spent or not. */
 function refundsOf(writer, withdrawal, customers) {
-  const { subscriptionId, paymentId, totalCents, from, released, run, limit, confirmedAt } = withdrawal;
+  const { subscriptionId, paymentId, totalCents, from, released, run, confirmedAt } = withdrawal;
   if (!subscriptionId) return [{ paymentId, least: totalCents, most: totalCents }];
   const { periods } = subscriptionsOf(customers).find(({ id }) => id === subscriptionId);
-  const bought = periods.filter((period) => paidAtOf(period) >= from).toSorted((a, b) => paidAtOf(a) - paidAtOf(b));
+  // A restart of the cycle can be paid before the renewal that it replaces.
+  const follows = (period) => periods.slice(0, periods.indexOf(period)).some((earlier) => paidAtOf(earlier) >= from);
+  const bought = periods
+    .filter((period) => paidAtOf(period) >= from || (period.to > from && follows(period)))
+    .toSorted((a, b) => paidAtOf(a) - paidAtOf(b));
   // The rest of the month before a switch went into the year's price, so it goes back too.
   const [year, month] = [bought[0], periods[periods.indexOf(bought[0]) - 1]];
   const isSwitch =
@@ -84,16 +88,22 @@ function refundsOf(writer, withdrawal, customers) {
         time >= paidAt &&
         !(next && time >= paidAtOf(next)),
     );
-    const credits = limit * Math.max(1, Math.round((period.to - period.from) / (30.4375 * DAY)));
+    const months = Math.max(1, Math.round((period.to - period.from) / (30.4375 * DAY)));
     // In the millisecond of the confirmation, another subscription's spend can be a successor's.
     const certain = spends.filter(
       ([, request]) => !request.released && (request.pro.id === subscriptionId || request.time < confirmedAt),
     );
+    // A payment is shared out by the largest month that was spent from.
+    const limitsOf = (those) => those.map(([, { pro }]) => pro.limit);
+    const smallest = certain.length > 0 ? Math.max(...limitsOf(certain)) : Math.min(...limitsOf(spends));
+    const largest = Math.max(...limitsOf(spends));
     const isCutShort = isSwitch && period === month;
     const passed = isCutShort ? (year.from - month.from) / (month.to - month.from) : 0;
     const range = (cents) => {
-      const back = ({ length }) => Math.min(cents - Math.floor(cents * passed), lessShare(cents, length, credits));
-      return { least: isCutShort && year.charge?.disputes.length ? 0 : back(spends), most: back(certain) };
+      const back = ({ length }, limit) =>
+        Math.min(cents - Math.floor(cents * passed), length > 0 ? lessShare(cents, length, months * limit) : cents);
+      const least = isCutShort && year.charge?.disputes.length ? 0 : back(spends, smallest);
+      return { least, most: back(certain, largest) };
     };
     const { charge, balanceCents } = period;
     const toBalance = { ...range(Math.max(0, balanceCents)), ...(charge?.disputes.length && { least: 0 }) };
