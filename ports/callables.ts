@@ -4,6 +4,7 @@ import type { CallableAccess, CallablePurpose } from './callable-access.ts';
 import { Done, forUser, Id, Nothing, payload } from './callable-rows.ts';
 import { AppVersion, deviceCallables, DeviceToken } from './device-callables.ts';
 import { AppError } from './errors.ts';
+import { Invoice } from './invoice.ts';
 import { Activity, Count, LocalActivity, PricingId, Task } from './records/account.ts';
 import {
   CreditSummary,
@@ -31,26 +32,6 @@ const RequestId = v.pipe(
 const TimeZone = v.nullish(v.pipe(v.string(), v.maxLength(100)));
 
 const Link = v.object({ url: v.string() });
-
-export const Invoice = v.object({
-  id: v.string(),
-  number: v.nullable(v.string()),
-  /** In seconds. */
-  created: Count,
-  /** In cents. */
-  amountPaid: Count,
-  /** In cents: how much of that has been refunded. */
-  amountRefunded: Count,
-  currency: v.string(),
-  /** `paid`, `open`, `void`, `uncollectible`, or another of the provider's words. */
-  status: v.string(),
-  invoicePdfUrl: v.nullable(v.string()),
-  /** In cents: what the invoice asks for, whether or not it has been paid. */
-  amountDue: Count,
-  /** The provider's page on which an open invoice is paid. It expires, so do not keep it. */
-  payUrl: v.nullable(v.string()),
-});
-export type Invoice = v.InferOutput<typeof Invoice>;
 
 const Card = v.object({ brand: v.string(), last4: v.string(), expiryMonth: Count, expiryYear: Count });
 

@@ -1,8 +1,10 @@
 import type Stripe from 'stripe';
-import type { Invoice } from '#ports/callables.ts';
+import type { Invoice } from '#ports/invoice.ts';
+import type { PaymentRefund } from '#ports/server/provider-records.ts';
 import { emptyIfDeleted } from './deleted-customers.ts';
 import { unlessAlready } from './errors.ts';
 import { everyPage, expanded, idOf, idOrNull, PAGE } from './objects.ts';
+import { refundsOf } from './refunds.ts';
 
 async function newestIssued(stripe: Stripe, customer: string, limit: number): Promise<Stripe.Invoice[]> {
   const invoices: Stripe.Invoice[] = [];
@@ -18,16 +20,24 @@ export async function listInvoices(stripe: Stripe, customerId: string, limit: nu
   const [invoices, charges] = await Promise.all([
     emptyIfDeleted(stripe, customerId, newestIssued(stripe, customerId, limit)),
     // An invoice stays `paid` after a refund, which only its charge shows.
-    emptyIfDeleted(stripe, customerId, everyPage(stripe.charges.list({ customer: customerId, ...PAGE }))),
+    emptyIfDeleted(
+      stripe,
+      customerId,
+      everyPage(stripe.charges.list({ customer: customerId, expand: ['data.refunds'], ...PAGE })),
+    ),
   ]);
+  const refunds = await Promise.all(charges.map(async (charge) => ({ charge, all: await refundsOf(stripe, charge) })));
+  const refunded = (invoice: Stripe.Invoice, status: PaymentRefund['status']) =>
+    refunds
+      .flatMap(({ charge, all }) => (paysInvoice(charge, invoice) ? all : []))
+      .reduce((sum, refund) => sum + (refund.status === status ? refund.amountCents : 0), 0);
   return invoices.map((invoice) => ({
     id: invoice.id,
     number: invoice.number,
     created: invoice.created,
     amountPaid: invoice.amount_paid,
-    amountRefunded: charges
-      .filter((charge) => paysInvoice(charge, invoice))
-      .reduce((sum, charge) => sum + charge.amount_refunded, 0),
+    amountRefunded: refunded(invoice, 'succeeded'),
+    amountRefundPending: refunded(invoice, 'pending'),
     currency: invoice.currency,
     status: invoice.status ?? 'unknown',
     invoicePdfUrl: invoice.invoice_pdf ?? null,

@@ -94,12 +94,17 @@ export async function switchToAnnual(
   id: string,
   quotedAt: Date,
   offer: Offer,
+  agreedCents: number,
 ): Promise<{ confirmUrl: string } | void> {
   const subscription = await fetchRunning(stripe, id);
   if (cycleNow(subscription) === 'annual') return;
   const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
   // An earlier try may be for another amount or card, and only one can be left to pay.
   const earlierId = pendingInvoiceIdOf(subscription);
+  if (earlierId && (await quoteAnnual(stripe, id, quotedAt, offer)) !== agreedCents)
+    throw refusal(
+      'Another switch is waiting for your bank, and the price has changed. Please review the switch again.',
+    );
   if (earlierId && !(await callOff(stripe, earlierId))) return;
 
   const updated = await stripe.subscriptions.update(id, {

@@ -1,4 +1,4 @@
-import type { Invoice } from '../callables.ts';
+import type { Invoice } from '../invoice.ts';
 import type { BillingCycle, PricingId, Tax } from '../records/account.ts';
 import type {
   BillingChanges,
@@ -169,9 +169,15 @@ export interface PaymentsPort {
   quoteAnnual(subscriptionId: string, quotedAt: Date, offer: Offer): Promise<number>;
   /**
    * Starts a paid year now. A declined card changes nothing and is `permission-denied`. If the bank wants 3D Secure,
-   * nothing changes until the payment is confirmed at `confirmUrl`, which has to happen within 23 hours.
+   * nothing changes until the payment is confirmed at `confirmUrl`, which has to happen within 23 hours. A switch that
+   * waits for that can have used up a coupon, so replacing it at another price than `agreedCents` is `invalid-argument`.
    */
-  switchToAnnual(subscriptionId: string, quotedAt: Date, offer: Offer): Promise<{ confirmUrl: string } | void>;
+  switchToAnnual(
+    subscriptionId: string,
+    quotedAt: Date,
+    offer: Offer,
+    agreedCents: number,
+  ): Promise<{ confirmUrl: string } | void>;
   /** Sets what follows the paid year. The annual offer calls a scheduled switch off. */
   setNextCycle(subscriptionId: string, offer: Offer): Promise<void>;
 

@@ -95,7 +95,7 @@ test('a second try at a switch is charged what it was quoted, though the first h
   sandbox.requireConfirmation(customerId);
   await payments.switchToAnnual(...terms);
   expect(await payments.quoteAnnual(...terms)).toBe(8500);
-  await payments.switchToAnnual(...terms);
+  await payments.switchToAnnual(...terms, 8500);
   const open = (await payments.listInvoices(customerId, 20)).filter(({ status }) => status === 'open');
   expect(open).toHaveLength(1);
   sandbox.payInvoice(open[0].id, { confirm: true });

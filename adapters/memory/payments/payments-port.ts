@@ -3,7 +3,7 @@ import type { PaymentsPort, Offer, SaleTerms } from '#ports/server/payments.ts';
 import { accountPort } from './account-port.ts';
 import { cardOnFile, followCustomersCard } from './cards.ts';
 import { byId, refusal, type Change } from './change.ts';
-import { refundedCents, refundSince, refundUpTo } from './charges.ts';
+import { refundSince, refundUpTo } from './charges.ts';
 import { expireCheckout, openCheckout } from './checkouts.ts';
 import type { CustomerRecords } from './customer-records.ts';
 import { deleteCustomer, payWithChosenCard, readyForNewCard, setCustomerEmail } from './customers.ts';
@@ -57,6 +57,16 @@ const redeemedBy = ({ status, promotionId }: Checkout) => (status === 'complete'
 export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
   const changeSubscription = <Result>(id: string, work: (change: Change, subscription: Subscription) => Result) =>
     records.onSubscription(work)(id);
+
+  const quoteAnnual = (id: string, quotedAt: Date, offer: Offer) =>
+    records.look(id, (change) => {
+      const subscription = byId(change.customer.subscriptions, id);
+      requireUpgradable(change, subscription);
+      // The switch would replace one that waits, and get back the balance that it holds.
+      dropPendingUpdate(change, subscription);
+      const bill = billSwitch(change, subscription, switchTo(change, subscription, offer, quotedAt));
+      return dueAfterBalance(bill, change.customer.creditBalanceCents);
+    });
 
   function termsOf({ offer, promotionId = null, tax }: SaleTerms) {
     if (promotionId && !records.promotions.list().some(({ id }) => id === promotionId)) {
@@ -165,25 +175,23 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
       return { brand: card.brand, last4: card.last4, expiryMonth: card.expiryMonth, expiryYear: card.expiryYear };
     },
 
-    quoteAnnual: async (id, quotedAt, offer) =>
-      records.look(id, (change) => {
-        const subscription = byId(change.customer.subscriptions, id);
-        requireUpgradable(change, subscription);
-        // The switch would replace one that waits, and get back the balance that it holds.
-        dropPendingUpdate(change, subscription);
-        const bill = billSwitch(change, subscription, switchTo(change, subscription, offer, quotedAt));
-        return dueAfterBalance(bill, change.customer.creditBalanceCents);
-      }),
+    quoteAnnual: async (...terms) => quoteAnnual(...terms),
 
-    switchToAnnual: async (id, quotedAt, offer) =>
-      changeSubscription(id, (change, subscription) => {
+    async switchToAnnual(id, quotedAt, offer, agreedCents) {
+      const { pendingUpdate } = byId(records.read(id).subscriptions, id);
+      if (pendingUpdate && quoteAnnual(id, quotedAt, offer) !== agreedCents)
+        throw refusal(
+          'Another switch is waiting for your bank, and the price has changed. Please review the switch again.',
+        );
+      return changeSubscription(id, (change, subscription) => {
         if (subscription.offer.cycle === 'annual' && subscriptions.isRunning(subscription)) return undefined;
         requireUpgradable(change, subscription);
         const invoice = switchNow(change, subscription, switchTo(change, subscription, offer, quotedAt));
         if (invoice.status === 'paid') return undefined;
         if (!invoice.needsConfirmation) throw new AppError('permission-denied', 'Your card was declined.');
         return { confirmUrl: origin + pagePath('invoice', invoice.id) };
-      }),
+      });
+    },
 
     setNextCycle: async (id, offer) => records.onSubscription(setNextOffer)(id, offer),
 
@@ -210,14 +218,17 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
     async listInvoices(customerId, limit) {
       const customer = records.read(customerId);
       const issued = customer.invoices.filter((invoice) => invoice.status !== 'draft').toReversed();
+      const refunded = (id: string, status: string) =>
+        customer.charges
+          .flatMap(({ invoiceId, refunds }) => (invoiceId === id ? refunds : []))
+          .reduce((sum, refund) => sum + (refund.status === status ? refund.amountCents : 0), 0);
       return issued.slice(0, limit).map((invoice) => ({
         id: invoice.id,
         number: invoiceNumber(customer, invoice),
         created: invoice.createdAt,
         amountPaid: invoice.status === 'paid' ? amountDueCents(invoice) : 0,
-        amountRefunded: customer.charges
-          .filter(({ invoiceId }) => invoiceId === invoice.id)
-          .reduce((sum, charge) => sum + refundedCents(charge), 0),
+        amountRefunded: refunded(invoice.id, 'succeeded'),
+        amountRefundPending: refunded(invoice.id, 'pending'),
         amountDue: amountDueCents(invoice),
         currency: invoice.offer.currency,
         status: invoice.status,

@@ -6,6 +6,7 @@ import type { Offer } from '#ports/server/payments.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { addMonths, addMs, MINUTE_MS } from '../../domain/calendar.ts';
 import { consentWording, offerFor, PLANS } from '../../domain/plans.ts';
+import { isChargeable } from '../../domain/promotions.ts';
 import { renewalTax } from '../../domain/tax.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import type { User } from '../kit/caller.ts';
@@ -61,6 +62,11 @@ async function quoteSwitch(
     startsNow(subscription) ? ports.payments.quoteAnnual(subscriptionId, quotedAt, offer) : 0,
     ports.payments.quoteRenewal(subscriptionId, offer, startsNow(subscription) ? addMonths(quotedAt, 12) : periodEnd),
   ]);
+  if (offer.cycle !== subscription.cycle && !isChargeable(nextCents)) {
+    throw refuse(
+      'With your discount, that plan would cost less than a card can be charged, so you cannot switch to it.',
+    );
+  }
   const tax = renewalTax({ ...subscription, nextCharge: { taxAdded } });
   return {
     amountDueCents,
@@ -125,7 +131,7 @@ export const switchPlan =
     // The switch is already made: the client lost the first answer and is calling again.
     if (isHeadedFor(subscription, cycle)) return done;
 
-    const { consentWording: wording } = await agreedQuote(ports, uid, subscription, input);
+    const { consentWording: wording, amountDueCents } = await agreedQuote(ports, uid, subscription, input);
     const consent = { uid, customerId, subscriptionId, pricingId, wording, acceptedAt: ports.clock.billingNow() };
     // A repeat is the same consent. Other words are another one, even for a quote of the same moment.
     const id = `${subscriptionId}-${pricingId}-${quotedAt.getTime()}-${ports.ids.digest(wording).slice(0, 8)}`;
@@ -133,7 +139,7 @@ export const switchPlan =
 
     const offer = offerTo(ports, subscription, pricingId);
     const pending = startsNow(subscription)
-      ? await ports.payments.switchToAnnual(subscriptionId, quotedAt, offer).catch(explainDecline)
+      ? await ports.payments.switchToAnnual(subscriptionId, quotedAt, offer, amountDueCents).catch(explainDecline)
       : await ports.payments.setNextCycle(subscriptionId, offer);
     if (pending) return { success: false, message: AWAITS_CONFIRMATION, confirmUrl: pending.confirmUrl };
     await syncIfPossible(ports, uid);

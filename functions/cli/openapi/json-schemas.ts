@@ -1,6 +1,7 @@
 import { toJsonSchema, toJsonSchemaDefs, type ConversionConfig, type JsonSchema } from '@valibot/to-json-schema';
 import type * as v from 'valibot';
-import { Invoice, SubscriptionOverview, SwitchQuote } from '#ports/callables.ts';
+import { SubscriptionOverview, SwitchQuote } from '#ports/callables.ts';
+import { Invoice } from '#ports/invoice.ts';
 import { Activity, LocalActivity } from '#ports/records/account.ts';
 import {
   CreditSummary,

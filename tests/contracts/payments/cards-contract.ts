@@ -143,7 +143,11 @@ export function cardsContract(open) {
 
   test('asking again for a switch that waits leaves one invoice to pay', async () => {
     const { payments, id, now, invoices, latestInvoice } = await waitingSwitch();
-    expect(await payments.switchToAnnual(id, now(), ANNUAL)).toEqual({ confirmUrl: (await latestInvoice()).payUrl });
+    const cents = await payments.quoteAnnual(id, now(), ANNUAL);
+    await expect(payments.switchToAnnual(id, now(), ANNUAL, cents - 1)).rejects.toThrow('the price has changed');
+    expect(await payments.switchToAnnual(id, now(), ANNUAL, cents)).toEqual({
+      confirmUrl: (await latestInvoice()).payUrl,
+    });
     expect((await invoices()).filter(([status]) => status === 'open')).toHaveLength(1);
   });
 

@@ -202,7 +202,7 @@ export function dashboardContract(open) {
     ]);
   });
 
-  test('a pending refund counts as refunded, on its invoice too, and is not made again', async () => {
+  test('a pending refund counts as refunded, shows as pending on its invoice, and is not made again', async () => {
     const { payments, sandbox, first, customerId, billing } = await subscribed();
     const { paymentId } = first.paidPeriods[0];
     sandbox.delayRefunds(paymentId);
@@ -210,9 +210,11 @@ export function dashboardContract(open) {
     expect(await payments.refundUpTo(paymentId, 400)).toBe('refunded-before');
     const [payment] = (await billing()).payments;
     expect(payment).toMatchObject({ refundedCents: 400, refunds: [{ status: 'pending' }] });
-    expect(await payments.listInvoices(customerId, 1)).toMatchObject([{ status: 'paid', amountRefunded: 400 }]);
+    expect(await payments.listInvoices(customerId, 1)).toMatchObject([{ amountRefunded: 0, amountRefundPending: 400 }]);
 
     sandbox.completeRefund(payment.refunds[0].id);
+    const invoices = await payments.listInvoices(customerId, 1);
+    expect(invoices).toMatchObject([{ status: 'paid', amountRefunded: 400, amountRefundPending: 0 }]);
     expect((await billing()).payments[0].refunds).toMatchObject([{ status: 'succeeded' }]);
   });
 

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { INVOICE_LIMIT } from '#core/client/list-invoices.ts';
 import { formatDate, formatMoney } from '#core/domain/format.ts';
-import type { Invoice } from '#ports/callables.ts';
+import type { Invoice } from '#ports/invoice.ts';
 import { Aside, Empty } from '#src/ui/area/panel.tsx';
 import { type Column, Table } from '#src/ui/area/table.tsx';
 import { Tag, type TagColor } from '#src/ui/area/tag.tsx';
@@ -28,10 +28,11 @@ function PayLink({ invoice, payUrl, onReturn }: { invoice: Invoice; payUrl: stri
   );
 }
 
-function Status({ status, amountPaid, amountRefunded, currency }: Invoice) {
-  if (amountRefunded === 0) return <Tag color={STATUS_COLORS[status] ?? 'blue'}>{status}</Tag>;
-  const part = amountRefunded < amountPaid && `${formatMoney(amountRefunded, currency)} `;
-  return <Tag color="blue">{part}refunded</Tag>;
+function Status({ status, amountPaid, amountRefunded, amountRefundPending, currency }: Invoice) {
+  const part = (cents: number) => cents < amountPaid && `${formatMoney(cents, currency)} `;
+  if (amountRefundPending > 0) return <Tag color="yellow">{part(amountRefundPending)}refund pending</Tag>;
+  if (amountRefunded > 0) return <Tag color="blue">{part(amountRefunded)}refunded</Tag>;
+  return <Tag color={STATUS_COLORS[status] ?? 'blue'}>{status}</Tag>;
 }
 
 const columns = (onReturn: () => void): Column<Invoice>[] => [
