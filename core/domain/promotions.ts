@@ -1,4 +1,5 @@
 import type { Discount } from '#ports/callables.ts';
+import type { Subscription } from '#ports/records/account.ts';
 import type { CodeTarget } from '#ports/records/promotion.ts';
 import type { Offer } from '#ports/server/payments.ts';
 import type { Promotion } from '#ports/server/provider-records.ts';
@@ -51,17 +52,17 @@ export const discountOf = (promotion: Promotion, offer: Offer, now: Date): Disco
 
 /** The most that one buyer can save, or `null` if that has no end. A buyer has one use, so the best single one counts. */
 export function mostGivenCents(terms: Terms): number | null {
-  const offers = catalogue('').filter((offer) => terms.validFor.includes(targetOf(offer)));
+  const offers = catalogue('').filter(
+    (offer) => terms.validFor.includes(targetOf(offer)) && isChargeable(discountedCents(terms, offer)),
+  );
   const offCents = (offer: Offer) => offer.amountCents - discountedCents(terms, offer);
   const annual = offers.find(({ cycle }) => cycle === 'annual');
   // A switch to annual on the discount's last day gets a whole year of it.
-  const canSwitchLate = annual && typeof terms.duration === 'object' && terms.validFor.includes('monthly');
-  const savings = offers
-    .filter((offer) => isChargeable(discountedCents(terms, offer)))
-    .map((offer) => {
-      const saved = offCents(offer) * (discountedPayments(terms, offer) ?? Infinity);
-      return canSwitchLate && offer.cycle ? saved + offCents(annual) : saved;
-    });
+  const canSwitchLate = annual && typeof terms.duration === 'object' && offers.some(({ cycle }) => cycle === 'monthly');
+  const savings = offers.map((offer) => {
+    const saved = offCents(offer) * (discountedPayments(terms, offer) ?? Infinity);
+    return canSwitchLate && offer.cycle ? saved + offCents(annual) : saved;
+  });
   const most = Math.max(0, ...savings);
   return Number.isFinite(most) ? most : null;
 }
@@ -69,6 +70,13 @@ export function mostGivenCents(terms: Terms): number | null {
 /** The terms of a subscription that starts with this discount. */
 export const discountedTerms = ({ amountCents, payments }: Discount, listCents: number): PriceTerms =>
   payments === null ? { amountCents } : { amountCents: listCents, introductory: { amountCents, payments } };
+
+/** When a running subscription's discount ends. The provider names no day for one that ends with this period. */
+export function discountEndOf(subscription: Subscription): Date | null {
+  const { discountEndsAt = null, discountedCents = null, amountCents, nextCharge, nextCycle, periodEnd } = subscription;
+  const isLast = discountedCents !== null && !nextCycle && nextCharge && nextCharge.amountCents >= amountCents;
+  return isLast ? periodEnd : discountEndsAt;
+}
 
 /** For a consent. A form can be left open past midnight, so it names the day that it counts from. */
 export const discountEndWording = (now: Date, endsAt: Date, timeZone: string): string =>

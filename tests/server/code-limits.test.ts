@@ -29,6 +29,7 @@ async function givenCode(terms = {}, options = {}) {
 }
 
 const HALF = { percentOff: 50, duration: { months: 3 } };
+const NEARLY_FREE = { percentOff: 96, duration: { months: 24 }, validFor: ['monthly', 'annual'] };
 
 describe('a code works once per inbox', () => {
   it('gives one free month, and neither packs nor a second subscription', async () => {
@@ -188,6 +189,20 @@ describe('a consent names what is charged', () => {
     expect(charged(world)).toEqual([500, 500, 500, 1000]);
     expect((await planOf(user)).discountEndsAt).toBeNull();
   });
+
+  it('with that day too, for a code that covers one payment', async () => {
+    const { world, user } = await givenCode({ percentOff: 50 });
+    await pay(world, await open(user));
+    await hear(world);
+    expect((await planOf(user)).discountEndsAt).toEqual(new Date('2027-02-15T12:00:00Z'));
+    expect(mailText(world, user, MAIL.welcome)).toContain('Your discount ends on February 15, 2027');
+  });
+
+  it('so a switch to a price that no card can be charged is refused', async () => {
+    const { world, user } = await givenCode(NEARLY_FREE);
+    await pay(world, await open(user, 'FREE', 'pro-annual'));
+    await expect(switchTo(user, 'pro-monthly')).rejects.toThrow('less than a card can be charged');
+  });
 });
 
 describe('creating a code', () => {
@@ -198,6 +213,7 @@ describe('creating a code', () => {
     [{ validFor: [' Annual', 'monthly'] }, 10_000],
     [{ validFor: ['monthly', 'annual'], duration: { months: 12 } }, 22_000],
     [{ percentOff: 96 }, 0],
+    [NEARLY_FREE, 19_200],
     [{ duration: 'forever' }, null],
   ])('with %j says that it gives one buyer at most %j cents', async (terms, mostCents) => {
     expect(await create(createWorld(), terms)).toMatchObject({ mostCents });

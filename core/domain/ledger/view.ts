@@ -3,6 +3,7 @@ import type { Account, Subscription } from '#ports/records/account.ts';
 import type { CreditSummary, SubscriptionListing, UserSubscription } from '#ports/records/user-subscription.ts';
 import { earliest } from '../calendar.ts';
 import { CURRENCY, planOf } from '../plans.ts';
+import { discountEndOf } from '../promotions.ts';
 import { renewalTax } from '../tax.ts';
 import { freeCreditsOf, graceEnd, lastRefill, nextRefill, proUntil } from './allowance.ts';
 import { localActivityOf } from './local-days.ts';
@@ -81,7 +82,7 @@ export function userSubscriptionOf(account: Account, now?: Date): UserSubscripti
     graceEndsAt: subscription.paymentFailed ? graceEnd(subscription.paidThrough) : null,
     nextCharge: subscription.nextCharge,
     tax: renewalTax(subscription),
-    discountEndsAt: subscription.discountEndsAt ?? null,
+    discountEndsAt: discountEndOf(subscription),
     billingPaused: subscription.paused,
     renewalNeedsConfirmation: subscription.openRenewal?.needsConfirmation ?? false,
     amountDueCents: subscription.openRenewal?.amountCents ?? null,

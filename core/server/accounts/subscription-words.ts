@@ -3,13 +3,15 @@ import { describeBalance, formatMoney } from '../../domain/format.ts';
 import { graceEnd } from '../../domain/ledger/allowance.ts';
 import { paths } from '../../domain/paths.ts';
 import { planOf, RIGHT_TO_WITHDRAW } from '../../domain/plans.ts';
+import { discountEndOf } from '../../domain/promotions.ts';
 import { renewalTax, taxWords } from '../../domain/tax.ts';
 import type { Part, Pen } from '../mail/letter.ts';
 
 // How a subscription stands, in the sentences that several letters share.
 
 function billingTerms({ day }: Pen, subscription: Subscription, { endsAt }: BillingNotes): string {
-  const { cycle, nextCycle, amountCents, currency, periodEnd, nextCharge, discountEndsAt } = subscription;
+  const { cycle, nextCycle, amountCents, currency, periodEnd, nextCharge } = subscription;
+  const discountEndsAt = discountEndOf(subscription);
   const plan = planOf(nextCycle ?? cycle);
   const listCents = nextCycle ? plan.amountCents : amountCents;
   const cents = nextCharge?.amountCents ?? listCents;
@@ -17,14 +19,13 @@ function billingTerms({ day }: Pen, subscription: Subscription, { endsAt }: Bill
   const price = `${formatMoney(cents, currency)}${tax}`;
   const renews = `Your subscription renews automatically on ${day(periodEnd)}, at ${price}`;
   const until = endsAt ? `until it ends on ${day(endsAt)}, unless you cancel sooner` : 'until you cancel';
-  if (cents < listCents && discountEndsAt) {
-    const listPrice = `${formatMoney(listCents, currency)}${tax}`;
-    return `${renews}, and then every ${plan.interval} ${until}. Your discount ends on ${day(discountEndsAt)}, and renewals from then on cost ${listPrice}.`;
-  }
+  const ends = discountEndsAt && `Your discount ends on ${day(discountEndsAt)}`;
+  if (cents >= listCents) return `${renews} every ${plan.interval}, ${until}.${ends ? ` ${ends}.` : ''}`;
   // A discount may not last, so its price is promised for one renewal only.
-  return cents < listCents
-    ? `${renews}, and then every ${plan.interval} ${until}. We will tell you if the price changes.`
-    : `${renews} every ${plan.interval}, ${until}.`;
+  const later = ends
+    ? `${ends}, and renewals from then on cost ${formatMoney(listCents, currency)}${tax}.`
+    : 'We will tell you if the price changes.';
+  return `${renews}, and then every ${plan.interval} ${until}. ${later}`;
 }
 
 export const renewalTerms = (pen: Pen, subscription: Subscription, notes: BillingNotes = {}): string =>

@@ -43,12 +43,18 @@ async function expireOlderCheckouts(payments: PaymentsPort, customerId: string):
   await Promise.all(older.map((sessionId) => payments.expireCheckout(sessionId)));
 }
 
-function consentFor({ config, clock }: ServerPorts, account: Account, pricingId: PricingId, discount: Discount | null) {
+function consentFor(
+  { config }: ServerPorts,
+  account: Account,
+  pricingId: PricingId,
+  discount: Discount | null,
+  now: Date,
+) {
   const price = discount && discountedTerms(discount, PLANS[pricingId].amountCents);
   const wording = consentWording(pricingId, { ...price, tax: config.tax });
   if (!discount?.endsAt) return wording;
   const timeZone = account.localDays?.timeZone ?? 'UTC';
-  return `${wording} ${discountEndWording(clock.billingNow(), discount.endsAt, timeZone)}`;
+  return `${wording} ${discountEndWording(now, discount.endsAt, timeZone)}`;
 }
 
 export const openProCheckout =
@@ -57,14 +63,20 @@ export const openProCheckout =
     const { payments, config } = ports;
     const { offer, tax } = termsOfSale(config, pricingId, sale);
     const { account, customerId } = await freshCustomer(ports, user, 'buyPro');
-    const order = { offer, uid: user.uid, typedCode: sale.promoCode, address: verifiedAddress(user) };
+    const order = {
+      offer,
+      uid: user.uid,
+      typedCode: sale.promoCode,
+      address: verifiedAddress(user),
+      now: ports.clock.billingNow(),
+    };
     const { sessionId, ...checkout } = await openWithCode(ports, order, (promotionId, discount) =>
       payments.openSubscriptionCheckout({
         customerId,
         offer,
         tax,
         promotionId,
-        consentWording: consentFor(ports, account, pricingId, discount),
+        consentWording: consentFor(ports, account, pricingId, discount, order.now),
         returnUrl: afterPaying(user, paths.currentPlan),
       }),
     );
@@ -83,7 +95,13 @@ export const openProCheckout =
 export const openPackCheckout = (ports: ServerPorts) => async (user: User, sale?: Sale) => {
   const { offer, tax } = termsOfSale(ports.config, 'credit-pack', sale);
   const { account, customerId } = await freshCustomer(ports, user, 'buyPack');
-  const order = { offer, uid: user.uid, typedCode: sale?.promoCode, address: verifiedAddress(user) };
+  const order = {
+    offer,
+    uid: user.uid,
+    typedCode: sale?.promoCode,
+    address: verifiedAddress(user),
+    now: ports.clock.billingNow(),
+  };
   const { url, discount, codeRefusal } = await openWithCode(ports, order, (promotionId) =>
     ports.payments.openPackCheckout({
       customerId,

@@ -23,14 +23,17 @@ const MAX_ATTEMPTS = 3;
  * A deleted customer's are found by address. At a former one only the account's own count, since it may be a stranger's.
  */
 async function redeemedAtProvider({ store, payments }: Ports, uid: string, address: string): Promise<string[]> {
-  const [{ customerIds }, former] = await Promise.all([
+  const [{ customerIds, address: recorded }, former] = await Promise.all([
     readBookkeeping(store, uid),
     store.matching(formerAddresses, 'uid', uid),
   ]);
+  // A change that was cut short leaves the old address on record.
+  const earlier = new Set([...former.map(({ data }) => data.email), ...(recorded ? [recorded.email] : [])]);
+  earlier.delete(address);
   const [byCustomer, here, before] = await Promise.all([
     Promise.all(customerIds.map((id) => payments.listRedeemedPromotions(id))),
     payments.listRedemptionsAt(address),
-    Promise.all([...new Set(former.map(({ data }) => data.email))].map((email) => payments.listRedemptionsAt(email))),
+    Promise.all([...earlier].map((email) => payments.listRedemptionsAt(email))),
   ]);
   const own = before.flat().filter(({ customerId }) => customerIds.includes(customerId ?? ''));
   return [...byCustomer.flat(), ...[...here, ...own].map(({ promotionId }) => promotionId)];

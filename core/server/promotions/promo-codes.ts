@@ -7,7 +7,7 @@ import { describeTargets } from '../../domain/promotion-terms.ts';
 import { discountOf, isChargeable, normalizeCode, statusOf, targetOf } from '../../domain/promotions.ts';
 import { openUnlessUsed } from './code-uses.ts';
 
-type Ports = Pick<ServerPorts, 'payments' | 'clock' | 'store' | 'ids'>;
+type Ports = Pick<ServerPorts, 'payments' | 'store' | 'ids'>;
 
 /** Wider than the codes that we create, since the provider's dashboard can make them too. */
 const POSSIBLE_CODE = /^[\w-]{1,100}$/;
@@ -25,6 +25,8 @@ interface Order {
   uid: string;
   /** `null` unless it is verified. */
   address: string | null;
+  /** The discount's end counts from this moment, which a consent names. */
+  now: Date;
 }
 
 type OpenCheckout<Checkout> = (promotionId: string | null, discount: Discount | null) => Promise<Checkout>;
@@ -35,12 +37,11 @@ const UNUSABLE = 'cannot be used for this purchase';
 async function openDiscounted<Checkout extends { sessionId: string }>(
   ports: Ports,
   code: string,
-  { offer, uid, address }: Order,
+  { offer, uid, address, now }: Order,
   open: OpenCheckout<Checkout>,
 ): Promise<(Checkout & CodeOutcome) | string> {
   const promotion = await findPromotion(ports, code);
   if (!promotion) return 'is not one that we know';
-  const now = ports.clock.billingNow();
   if (!promotion.redeemable) return statusOf(promotion, now) === 'used-up' ? 'has been used up' : 'has expired';
   if (!promotion.validFor.includes(targetOf(offer))) return `is only for ${describeTargets(promotion.validFor)}`;
   const discount = discountOf(promotion, offer, now);

@@ -24,7 +24,7 @@ export function chargeNotes(subscription: UserSubscription): string[] {
   const { endsAt, creditBalanceCents = 0 } = billingNotes;
   const listPrice = formatMoney(amount, currency) + ownTax(subscription);
   return [
-    isDiscounted(subscription) &&
+    nextCharge &&
       discountEndsAt &&
       `Your discount ends on ${formatDate(discountEndsAt)}, and renewals from then on cost ${listPrice}.`,
     nextCharge && describeBalance(creditBalanceCents, currency),
