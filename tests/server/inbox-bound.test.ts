@@ -69,4 +69,18 @@ describe('the audit of an inbox', () => {
   ])('reports %s', async (_, lost, mismatches, notices) => {
     expect(await auditAfterLosing(...lost)).toEqual({ mismatches, notices });
   });
+
+  it.each([1, 2])('reports a code that worked again, with %i of the two accounts deleted', async (deleted) => {
+    const world = createWorld();
+    await world.admin('createPromotion', { code: 'HALF', percentOff: 50, duration: 'once' });
+    const reuses = [];
+    for (const index of [0, 1]) {
+      await forget(world, codeUses);
+      const user = world.newUser({ email: `mara+${index}@gmail.com`, verified: true });
+      await buyPro(world, user, 'HALF');
+      if (index < deleted) await user.call('deleteUserAccount', { confirm: true });
+      reuses.push((await world.server.admin.audit()).notices.map(({ problem }) => problem));
+    }
+    expect(reuses).toEqual([[], ['This inbox has used the code HALF more than once.']]);
+  });
 });

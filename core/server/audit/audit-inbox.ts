@@ -6,6 +6,12 @@ import type { Problems } from './audit-report.ts';
 
 // An inbox gets one trial, one Free month at a time, and each code once.
 
+export interface InboxAccounts {
+  uids: string[];
+  /** The user id of each deleted account that has bought Pro, by the address that it bought with. */
+  deleted: Map<string, string>;
+}
+
 /** What one account has had without paying. */
 async function readGifts({ store, payments }: ServerPorts, uid: string, isAlone: boolean) {
   const { customerIds, address } = await readBookkeeping(store, uid);
@@ -13,6 +19,7 @@ async function readGifts({ store, payments }: ServerPorts, uid: string, isAlone:
   const starts = isAlone ? [] : await newestEntries(store, uid, ['refresh']);
   return {
     uid,
+    customerIds,
     hasMoved: Boolean(address?.changes),
     promotionIds: redeemed.flat(),
     hadTrial: starts.some(({ data }) => data.metadata.tier === 'trial'),
@@ -23,7 +30,7 @@ async function readGifts({ store, payments }: ServerPorts, uid: string, isAlone:
 const repeatsIn = (ids: string[]) => ids.filter((id, index) => ids.indexOf(id) < index);
 
 /** What has been given cannot be put right, so it is a notice. Free credits that go on being given are a mismatch. */
-export async function auditInbox(ports: ServerPorts, key: string, uids: string[]): Promise<Problems> {
+export async function auditInbox(ports: ServerPorts, key: string, { uids, deleted }: InboxAccounts): Promise<Problems> {
   const accounts = [];
   for (const uid of uids) accounts.push(await readGifts(ports, uid, uids.length === 1));
   // An account that has changed its address may have had its trial and its codes from another inbox.
@@ -33,8 +40,16 @@ export async function auditInbox(ports: ServerPorts, key: string, uids: string[]
       ? [`${those.length} accounts of one inbox ${what}: ${those.map(({ uid }) => uid).join(', ')}.`]
       : [];
 
+  const atAddresses = await Promise.all([...deleted.keys()].map((email) => ports.payments.listRedemptionsAt(email)));
+  const counted = natives.flatMap(({ customerIds }) => customerIds);
+  const ofDeleted = new Map(
+    atAddresses
+      .flat()
+      .filter(({ customerId }) => !counted.includes(customerId ?? ''))
+      .map(({ sessionId, promotionId }) => [sessionId, promotionId]),
+  );
   const reused = new Set([
-    ...repeatsIn(natives.flatMap(({ promotionIds }) => promotionIds)),
+    ...repeatsIn([...natives.flatMap(({ promotionIds }) => promotionIds), ...ofDeleted.values()]),
     ...accounts.flatMap(({ promotionIds }) => repeatsIn(promotionIds)),
   ]);
   const promotions = reused.size > 0 ? await ports.payments.listPromotions() : [];

@@ -1,4 +1,4 @@
-import { untyped, userSubscriptions } from '#ports/collections.ts';
+import { consents, untyped, userSubscriptions } from '#ports/collections.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
@@ -6,7 +6,7 @@ import { inboxKey } from '../accounts/inboxes.ts';
 import { pagesOf } from '../kit/pages.ts';
 import { inBatches } from '../kit/work-through-due.ts';
 import { auditAccount } from './audit-account.ts';
-import { auditInbox } from './audit-inbox.ts';
+import { auditInbox, type InboxAccounts } from './audit-inbox.ts';
 import { auditCustomer, auditStrayPayment } from './audit-provider.ts';
 import { mismatch, NO_PROBLEMS, type AuditReport, type Problems } from './audit-report.ts';
 
@@ -47,25 +47,43 @@ export const audit =
       return NO_PROBLEMS;
     }
 
-    const uidsByInbox = new Map<string, string[]>();
+    const inboxes = new Map<string, InboxAccounts>();
+    const inboxAt = (key: string) => {
+      const inbox: InboxAccounts = inboxes.get(key) ?? { uids: [], deleted: new Map() };
+      inboxes.set(key, inbox);
+      return inbox;
+    };
+    const present = new Set<string>();
 
     async function checkAccount(uid: string): Promise<Problems> {
       const problems = await auditAccount(ports, uid);
       const { address } = await readBookkeeping(ports.store, uid);
-      const key = address ? inboxKey(ports.ids, address.email) : uid;
-      uidsByInbox.set(key, [...(uidsByInbox.get(key) ?? []), uid]);
+      inboxAt(address ? inboxKey(ports.ids, address.email) : uid).uids.push(uid);
       return problems;
+    }
+
+    /** A consent outlives its account, and is named after its checkout, which has the address. */
+    async function noteDeletedBuyer(uid: string, consentId: string): Promise<Problems> {
+      const email = await ports.payments.findCheckoutEmail(consentId);
+      if (email) inboxAt(inboxKey(ports.ids, email)).deleted.set(email, uid);
+      return NO_PROBLEMS;
     }
 
     for await (const page of pagesOf(ports.store, untyped(userSubscriptions.path))) {
       await inBatches(page, ({ id }) => {
         report.accounts++;
+        present.add(id);
         return record(id, checkAccount(id));
       });
     }
-    await inBatches([...uidsByInbox], ([key, found]) => {
+    for await (const page of pagesOf(ports.store, consents)) {
+      const orphans = page.filter(({ data }) => !present.has(data.uid));
+      await inBatches(orphans, ({ id, data }) => record(data.uid, noteDeletedBuyer(data.uid, id), 'its checkout. '));
+    }
+    await inBatches([...inboxes], ([key, { uids: found, deleted }]) => {
       const uids = found.toSorted();
-      return record(uids[0] ?? '', auditInbox(ports, key, uids), 'its inbox. ');
+      const [uid = ''] = [...uids, ...deleted.values()];
+      return record(uid, auditInbox(ports, key, { uids, deleted }), 'its inbox. ');
     });
     await record('', walkProvider(), 'the provider’s customers and payments. ');
     return report;
