@@ -5,6 +5,7 @@ import type { Bookkeeping } from '#ports/records/server-documents.ts';
 import type { Reader } from '#ports/server/store.ts';
 import { addDays, earliest } from '../../domain/calendar.ts';
 import { proUntil } from '../../domain/ledger/allowance.ts';
+import { allowanceKey } from '../../domain/ledger/decision.ts';
 import { nextAppointment, remindersFor } from '../../domain/reminders.ts';
 
 /** The bookkeeping's lists, for a user of whom the provider holds nothing. */
@@ -38,6 +39,11 @@ export const beingDeleted = () => new AppError('permission-denied', 'This accoun
 
 export async function requireNoDeletion(reader: Reader, uid: string): Promise<void> {
   if ((await readBookkeeping(reader, uid)).deletion) throw beingDeleted();
+}
+
+/** No sync follows the refunds of a deletion, so the account's copy may show a month as paid that no longer is. */
+export async function refuseRefillInDeletion(reader: Reader, before: Account, after: Account): Promise<void> {
+  if (allowanceKey(before.allowance) !== allowanceKey(after.allowance)) await requireNoDeletion(reader, before.uid);
 }
 
 /** Webhooks and the provider's list of changes bring all news. This is for whatever both might miss. */

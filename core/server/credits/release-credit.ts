@@ -9,6 +9,7 @@ import { decide, type Command } from '../../domain/ledger/decide.ts';
 import { entryIds } from '../../domain/ledger/decision.ts';
 import { creditSummaryOf } from '../../domain/ledger/view.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
+import { refuseRefillInDeletion } from '../accounts/bookkeeping.ts';
 import { openInAbsence } from '../accounts/open-account.ts';
 import { prepareTally } from '../accounts/tallies.ts';
 import { prepareNoteRecall } from './last-credit-note.ts';
@@ -34,6 +35,7 @@ export const releaseCredit =
         const account = await findAccount(transaction, uid);
         if (!account) return null;
         const decision = decide(account, await commandFor(transaction, uid, requestId), ports.clock.billingNow());
+        await refuseRefillInDeletion(transaction, account, decision.account);
         const saveTally = await prepareTally(ports, transaction, account, decision);
         const recallNote = await prepareNoteRecall(transaction, account, decision);
         saveDecision(transaction, account, decision);

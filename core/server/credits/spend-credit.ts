@@ -7,7 +7,7 @@ import { entryIds } from '../../domain/ledger/decision.ts';
 import { inTimeZone } from '../../domain/ledger/local-days.ts';
 import { creditSummaryOf, entitlementsOf } from '../../domain/ledger/view.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
-import { beingDeleted } from '../accounts/bookkeeping.ts';
+import { beingDeleted, refuseRefillInDeletion } from '../accounts/bookkeeping.ts';
 import { isOpen, openAccount, type OpeningPorts } from '../accounts/open-account.ts';
 import type { User } from '../kit/caller.ts';
 import { prepareLastCreditNote } from './last-credit-note.ts';
@@ -37,6 +37,7 @@ export const spendCredit =
         const command: Command = alreadySpent ? { type: 'wait' } : { type: 'spend', requestId, task: task ?? 'other' };
         const now = ports.clock.billingNow();
         const decision = decide(alreadySpent ? account : inTimeZone(account, timeZone, now), command, now);
+        await refuseRefillInDeletion(transaction, account, decision.account);
         if (user.deviceId !== undefined && !alreadySpent) {
           decision.account = withDeviceSpend(decision.account, user.deviceId, ports.clock.now());
         }
