@@ -55,15 +55,14 @@ export const mayLackTrial = (writer) =>
   [writer, ...writer.former].some(({ inbox }) => inbox.hadTrial || inbox.movers.some((other) => other !== writer));
 
 /** Once the faults have stopped. If a deletion overtakes a change, the old address is told of one or the other. */
-export function demandFollowed(writer, mails, emailsAtProvider, restored) {
+export function demandFollowed(writer, mails, emailsAtProvider) {
   const sent = mails.filter((mail) => mail.writer === writer && isNotice(mail) && mail.sentBy);
   const owed = writer.former.filter(({ duringDeletion }) => !duringDeletion);
   demand(sent.length >= owed.length, 'Each old address is told once', writer.email);
   for (const { email } of writer.former.filter(({ duringDeletion }) => duringDeletion)) {
     const isTold = (mail) =>
       mail.writer === writer && mail.to === email && mail.sentBy && (isNotice(mail) || confirmsDeletion(mail));
-    // A restore can bring back a deletion under way, but not the sign-in that held its address.
-    demand(mails.some(isTold) || restored, 'Each old address is told once', email);
+    demand(mails.some(isTold), 'Each old address is told once', email);
   }
   const stale = emailsAtProvider.filter((email) => email !== writer.email);
   demand(stale.length === 0, 'The provider has the writer’s address', stale);

@@ -11,7 +11,7 @@ import {
 import { judgeAnswer } from './answers.ts';
 import { judgeCommit, noteErasure } from './commits.ts';
 import { judgeEnding } from './endings.ts';
-import { lostByDeleted, noteInbox, noteVerified, recordedInbox, shareDisputes } from './inboxes.ts';
+import { lostByDeleted, noteDisputesAsked, noteInbox, noteVerified, recordedInbox, shareDisputes } from './inboxes.ts';
 import {
   announcesDevice,
   confirmsDeletion,
@@ -152,7 +152,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
         const writer = writers.get(data.uid);
         noteStatement({ writer, call, time, count, customers: customersOf(writer) }, id, data);
       } else if (collection === 'carry_overs' && data && writes.length === 1) {
-        noteInbox(data, [...writers.values()], customersOf, count);
+        noteInbox(data, [...writers.values()], count);
       } else if (collection === 'devices' && !data && call.command === 'sign out everywhere') {
         call.writer.signedOutIds.add(id);
       } else if (collection === 'billing_reports') {
@@ -226,6 +226,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
       return (result) => {
         if (!isRead(method)) readings.clear();
         if (method === 'fetchBilling') noteFetch(call, subject);
+        if (method === 'listDisputes') noteDisputesAsked([...writers.values()], customersOf);
         if (method === 'fetchTime') call.providerTime = now() - (now() % SECOND);
         if (method === 'renew') noteRenewal(subject);
         if (method === 'payWithChosenCard') {

@@ -60,14 +60,18 @@ export function lostByDeleted(writer, customer) {
   return new Set(disputes.filter(({ status }) => status === 'lost').map(({ id }) => id));
 }
 
+/** Remembers the disputes that are lost as the server asks about them, since an appeal can be won before it commits. */
+export function noteDisputesAsked(writers, customersOf) {
+  for (const writer of writers.filter(({ deletion }) => deletion)) {
+    for (const { id, status } of disputesOf(customersOf(writer))) if (status === 'lost') writer.lostWhenAsked.add(id);
+  }
+}
+
 /** Notes which of those the server has found. */
-export function noteInbox(stored, writers, customersOf, count) {
+export function noteInbox(stored, writers, count) {
   for (const inbox of new Set(writers.filter(({ erased, recorded }) => erased && recorded).map(recordedInbox))) {
     for (const { writer, list } of inbox.deleted) {
-      const theirs = new Set(
-        disputesOf(customersOf(writer)).flatMap(({ id, status }) => (status === 'open' ? [] : [id])),
-      );
-      const found = theirs.intersection(new Set(stored[list])).difference(inbox[list]);
+      const found = writer.lostWhenAsked.intersection(new Set(stored[list])).difference(inbox[list]);
       if (found.size > 0) count('dispute lost after a deletion');
       inbox[list] = inbox[list].union(found);
     }

@@ -86,7 +86,7 @@ async function demandAddressesFollowed(stage, moved) {
   for (const writer of moved) {
     const customers = writer.deletion ? [] : writer.linkedIds.map(stage.world.sandbox.customer);
     const emails = customers.filter(({ deleted }) => !deleted).map(({ email }) => email);
-    demandFollowed(writer, [...stage.auditor.mails.values()], emails, stage.restored);
+    demandFollowed(writer, [...stage.auditor.mails.values()], emails);
   }
 }
 

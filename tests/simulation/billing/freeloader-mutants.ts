@@ -14,6 +14,11 @@ export const FREELOADER_MUTANTS = {
     'discountedPayments(promotion, offer)',
     'null',
   ]),
+  'won-dispute-blocks': mutant('An undisturbed call is refused only when the rules say so', [
+    'core/server/billing/former-payments.ts',
+    'isAtRisk(payment, disputes, now) ? [] : [{ ...payment, lostIds: lostDisputeIdsOf({ disputes }) }]',
+    "[{ ...payment, lostIds: disputes.filter(({ status }) => status !== 'open').map(({ id }) => id) }]",
+  ]),
   'consent-names-another-day': mutant('A consent names the day on which its discount ends', [
     'core/domain/promotions.ts',
     'formatDate(endsAt, timeZone)',
@@ -46,8 +51,8 @@ export const FREELOADER_MUTANTS = {
   'spent-share-refunded': mutant(LESS_SPENT, [`${WITHDRAWAL}/carry-out.ts`, 'paidCents - spentCents', 'paidCents']),
   'spends-counted-too-early': mutant(LESS_SPENT, [
     `${WITHDRAWAL}/carry-out.ts`,
-    'withRefund({ ...line, refundedCents: known.refundedCents })',
-    'known',
+    'withRefund({ ...line, ...before })',
+    'known ?? line',
   ]),
   'deletion-hides-spends': mutant(LESS_SPENT, [
     'core/server/privacy/delete-account.ts',
