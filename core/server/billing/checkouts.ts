@@ -1,12 +1,13 @@
 import type { CallableInput, Discount } from '#ports/callables.ts';
 import { AppError } from '#ports/errors.ts';
 import type { Account, PricingId } from '#ports/records/account.ts';
-import type { Offer, PaymentsPort } from '#ports/server/payments.ts';
+import type { Offer } from '#ports/server/payments.ts';
 import type { ServerConfig, ServerPorts } from '#ports/server/server-ports.ts';
 import { ALREADY_SUBSCRIBED, stillPending } from '../../domain/ledger/offers.ts';
 import { CHECKOUT_RETURN, PACKS_BEFORE_KEY, paths } from '../../domain/paths.ts';
 import { consentWording, offerFor, PLANS, RIGHT_TO_WITHDRAW_FROM_PACK } from '../../domain/plans.ts';
 import { discountedTerms, discountEndWording } from '../../domain/promotions.ts';
+import { requireNoDeletion } from '../accounts/bookkeeping.ts';
 import { openAccount, verifiedAddress } from '../accounts/open-account.ts';
 import type { User } from '../kit/caller.ts';
 import { countCall } from '../kit/rate-limit.ts';
@@ -37,10 +38,14 @@ async function freshCustomer(ports: ServerPorts, user: User, purchase?: 'buyPro'
   return ensureCustomer(ports, user, purchase);
 }
 
-/** Call it after creating a checkout, so that racing requests all keep the same one: the newest. */
-async function expireOlderCheckouts(payments: PaymentsPort, customerId: string): Promise<void> {
+/**
+ * Call it after creating a checkout, so that racing requests all keep the same one: the newest. A deletion that has
+ * begun meanwhile may have missed it, so the buyer does not get it then.
+ */
+async function keepNewestCheckout({ payments, store }: ServerPorts, uid: string, customerId: string): Promise<void> {
   const [, ...older] = await payments.listOpenCheckouts(customerId);
   await Promise.all(older.map((sessionId) => payments.expireCheckout(sessionId)));
+  await requireNoDeletion(store, uid);
 }
 
 function consentFor(
@@ -80,7 +85,7 @@ export const openProCheckout =
         returnUrl: afterPaying(user, paths.currentPlan),
       }),
     );
-    await expireOlderCheckouts(payments, customerId);
+    await keepNewestCheckout(ports, user.uid, customerId);
 
     // An older checkout can have been paid between the sync and its expiry.
     const { subscriptions } = await payments.fetchBilling(customerId);
@@ -113,7 +118,7 @@ export const openPackCheckout = (ports: ServerPorts) => async (user: User, sale?
       notice: RIGHT_TO_WITHDRAW_FROM_PACK,
     }),
   );
-  await expireOlderCheckouts(ports.payments, customerId);
+  await keepNewestCheckout(ports, user.uid, customerId);
   return { url, discount, codeRefusal };
 };
 
