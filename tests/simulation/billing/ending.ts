@@ -130,7 +130,10 @@ export async function converge(stage, ending, count) {
     else await demandConverged(stage, writer, HEALED);
   }
   const { mismatches, notices } = await world.server.admin.audit();
-  const pastTheBound = notices.filter(({ problem }) => problem.includes('inbox'));
+  // A restore can lose the inbox's record of a code, and the audit is right to report a second use.
+  const lostUse = writers.some(({ sales }) => [...sales.values()].some(({ code, isLost }) => code && isLost));
+  const isExpected = (problem) => lostUse && problem.includes('has used the code');
+  const pastTheBound = notices.filter(({ problem }) => problem.includes('inbox') && !isExpected(problem));
   demandSame([...mismatches, ...pastTheBound], [], 'The operator’s audit is clean');
 
   if (deleted.length > 0) {
