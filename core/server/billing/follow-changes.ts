@@ -7,11 +7,12 @@ import { findOwner } from './find-customers.ts';
 import { expectWebhooks } from './watch-webhooks.ts';
 import { inBatches } from '../kit/work-through-due.ts';
 import { requestSyncs } from '../accounts/account-store.ts';
-import { continueWalk, newWalk } from '../kit/walk.ts';
+import { continuePaging, continueWalk, newWalk } from '../kit/walk.ts';
 import type { Job } from '../kit/jobs.ts';
 
 const CURSOR = 'changes';
 const EVERY_CUSTOMER = { name: 'every-customer', collection: customers };
+const AT_PROVIDER = { name: 'customers-at-provider' };
 
 /** A sync is dated when it commits, not when it fetches, and our clock may be ten minutes from the provider's. */
 const SURELY_SEEN_MS = 15 * MINUTE_MS;
@@ -40,18 +41,29 @@ async function readChanges(ports: ServerPorts): Promise<void> {
   });
 }
 
+/** A restored backup can lack a customer who has paid during the gap. */
+async function queueUnknownCustomers(ports: ServerPorts, after: string | null): Promise<string | null> {
+  const page = await ports.payments.listCustomers(after);
+  await inBatches(page, async ({ id, uid }) => {
+    const owner = uid && !(await ports.store.get(customers, id)) && (await findOwner(ports, id));
+    if (owner) await requestSyncs(ports, [owner]);
+  });
+  return page.at(-1)?.id ?? null;
+}
+
 /** After a gap in the list of changes, queues a sync for every customer, at most once a day. */
 async function coverGap(ports: ServerPorts): Promise<void> {
   const walking = await ports.store.transact(async (transaction) => {
-    const [cursor, last] = await Promise.all([
+    const [cursor, last, atProvider] = await Promise.all([
       transaction.get(changeCursors, CURSOR),
       transaction.get(walks, EVERY_CUSTOMER.name),
+      transaction.get(walks, AT_PROVIDER.name),
     ]);
     const now = ports.clock.billingNow();
-    if (last && !last.finished) return true;
+    if ([last, atProvider].some((walk) => walk && !walk.finished)) return true;
     if (!cursor?.gap || (last && !isApart(last.startedAt, now, DAY_MS))) return false;
     transaction.set(changeCursors, CURSOR, { ...cursor, gap: false });
-    transaction.set(walks, EVERY_CUSTOMER.name, newWalk(now));
+    for (const { name } of [EVERY_CUSTOMER, AT_PROVIDER]) transaction.set(walks, name, newWalk(now));
     return true;
   });
   if (!walking) return;
@@ -61,6 +73,7 @@ async function coverGap(ports: ServerPorts): Promise<void> {
       page.map(({ data }) => data.uid),
     ),
   );
+  await continuePaging(ports, AT_PROVIDER, (after) => queueUnknownCustomers(ports, after));
 }
 
 export const changesJob: Job = { name: 'read changes', run: readChanges };
