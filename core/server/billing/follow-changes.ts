@@ -60,8 +60,8 @@ async function coverGap(ports: ServerPorts): Promise<void> {
       transaction.get(walks, AT_PROVIDER.name),
     ]);
     const now = ports.clock.billingNow();
-    if ([last, atProvider].some((walk) => walk && !walk.finished)) return true;
-    if (!cursor?.gap || (last && !isApart(last.startedAt, now, DAY_MS))) return false;
+    if (last && !last.finished) return true;
+    if (!cursor?.gap || (last && !isApart(last.startedAt, now, DAY_MS))) return atProvider?.finished === false;
     transaction.set(changeCursors, CURSOR, { ...cursor, gap: false });
     for (const { name } of [EVERY_CUSTOMER, AT_PROVIDER]) transaction.set(walks, name, newWalk(now));
     return true;
