@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { grantToWriter, takeBackGrant } from '#core/server/credits/grants.ts';
 import { expectCleanAudit } from '#tests/admin/ticket-steps.ts';
 import { balances, buyPack, givenSubscriber, spend } from './steps.ts';
 
@@ -30,8 +31,23 @@ describe('a dispute of a spent pack, which holds the credits of another', () => 
     ['AB', 100, 'dispute B, refund A, won B', 100],
     ['ABC', 200, 'dispute A, refund B, won A', 100],
     ['ABC', 150, 'dispute A, refund B 250, refund B, won A', 100],
+    ['ABC', 50, 'dispute A, dispute C, refund B, won C, lost A', 100],
+    ['ABC', 150, 'dispute C, dispute B, dispute A, lost B, won C, won A', 50],
   ])('of packs %s with %i spent, after "%s" leaves %i', async (packs, spent, steps, left) => {
     expect(await addOnsAfter(packs, spent, steps.split(', '))).toBe(left);
+  });
+
+  it('brings back no grant that was taken back meanwhile', async () => {
+    const { world, user } = await givenSubscriber();
+    const sessionId = await buyPack(world, user);
+    await spend(user, 350);
+    await grantToWriter(world.ports)(user.uid, { grantId: 'slip', credits: 100, reason: 'Sorry' });
+    const disputeId = world.sandbox.openDispute(sessionId);
+    await world.deliverWebhooks();
+    await takeBackGrant(world.ports)(user.uid, 'grant-slip');
+    world.sandbox.closeDispute(disputeId, 'won');
+    await world.deliverWebhooks();
+    expect(await balances(user)).toMatchObject({ bonus: 0 });
   });
 
   it('leaves, once it is won, what there would be without it', async () => {

@@ -7,8 +7,10 @@ import { amend, entryIds, post, type Decision, type Posting } from './decision.t
 
 export const ADD_ON_TYPES = ['credit_purchase', 'credit_grant', 'credit_reversal', 'credit_restoration'] as const;
 
+type AddOnEntry = Identified<CreditEntry>;
+
 /** Every entry of those types, in any order. */
-export type AddOnEntries = Identified<CreditEntry>[];
+export type AddOnEntries = AddOnEntry[];
 
 /** One pack or grant. */
 export interface Lot {
@@ -17,10 +19,8 @@ export interface Lot {
   revoked: number;
   /** The credits removed for each dispute, by the id of its entry. */
   held: Map<string, number>;
-  /** The credits given back for each of those that was won, by the same id. */
+  /** The credits given back for each dispute that was won. */
   restored: Map<string, number>;
-  /** What a refund or a dispute has yet to remove because other disputes hold it, by the id of its entry. */
-  deferred: Map<string, { credits: number; behind: string[] }>;
 }
 
 /** By the id of the entry that brought each, oldest first. */
@@ -28,42 +28,35 @@ export type Lots = Map<string, Lot>;
 
 export const postAddOn = (decision: Decision, posting: Posting): Decision => {
   const position = decision.account.addOnEntries + 1;
-  const posted = post(decision, { ...posting, metadata: { ...posting.metadata, position } });
+  const found = posting.type === 'credit_reversal' && { balanceBefore: decision.account.bonusCredits };
+  const posted = post(decision, { ...posting, metadata: { ...posting.metadata, ...found, position } });
   return amend(posted, { addOnEntries: position });
 };
 
-const isLot = ({ data }: AddOnEntries[number]) => data.type === 'credit_purchase' || data.type === 'credit_grant';
+const isLot = ({ data }: AddOnEntry) => data.type === 'credit_purchase' || data.type === 'credit_grant';
 
-/** The credits that each dispute holds which is not won. */
-export const openHolds = (lots: Lots): Map<string, number> =>
-  new Map([...lots.values()].flatMap(({ held, restored }) => [...held].filter(([id]) => !restored.has(id))));
+export const lotOfEntry = (lots: Lots, { data: { metadata } }: AddOnEntry): Lot | undefined =>
+  lots.get(typeof metadata.pack === 'string' ? entryIds.checkout(metadata.pack) : String(metadata.grant));
 
-/** A won dispute has freed credits that an earlier entry could not remove. */
-function enterRest(lot: Lot, earlierId: string, removed: number): void {
-  const [deferred, held] = [lot.deferred.get(earlierId), lot.held.get(earlierId)];
-  if (deferred) deferred.credits -= removed;
-  if (held !== undefined) lot.held.set(earlierId, held + removed);
-}
+const refundPrefix = ({ data }: AddOnEntry) => entryIds.refund(String(data.metadata.pack), '');
 
-export function enter(lots: Lots, entry: AddOnEntries[number]): void {
+export const isRefund = (entry: AddOnEntry): boolean => entry.id.startsWith(refundPrefix(entry));
+
+export function enter(lots: Lots, entry: AddOnEntry): void {
   const { id, data } = entry;
-  if (isLot(entry)) {
-    lots.set(id, { credits: data.bonusDelta, revoked: 0, held: new Map(), restored: new Map(), deferred: new Map() });
-  }
-  const { pack, grant, deferred, restOf } = data.metadata;
-  const lot = lots.get(typeof pack === 'string' ? entryIds.checkout(pack) : String(grant));
+  if (isLot(entry)) lots.set(id, { credits: data.bonusDelta, revoked: 0, held: new Map(), restored: new Map() });
+  const lot = lotOfEntry(lots, entry);
   if (!lot) return;
-  if (typeof deferred === 'number') lot.deferred.set(id, { credits: deferred, behind: [...openHolds(lots).keys()] });
-  const refunded = typeof pack === 'string' && entryIds.refund(pack, '');
-  if (!refunded) lot.revoked = lot.credits;
-  else if (typeof restOf === 'string') enterRest(lot, restOf, 0 - data.bonusDelta);
-  else if (id.startsWith(refunded)) lot.revoked = Math.max(lot.revoked, Number(id.slice(refunded.length)));
-  else if (data.type === 'credit_reversal') lot.held.set(id, 0 - data.bonusDelta);
-  else lot.restored.set(entryIds.dispute(id.slice(entryIds.disputeWon('').length)), data.bonusDelta);
+  const { pack, restOf } = data.metadata;
+  if (pack === undefined) lot.revoked = lot.credits;
+  else if (isRefund(entry)) lot.revoked = Math.max(lot.revoked, Number(id.slice(refundPrefix(entry).length)));
+  else if (data.type === 'credit_restoration') lot.restored.set(id, data.bonusDelta);
+  else if (typeof restOf !== 'string') lot.held.set(id, 0 - data.bonusDelta);
+  else if (lot.held.has(restOf)) lot.held.set(restOf, (lot.held.get(restOf) ?? 0) - data.bonusDelta);
 }
 
 /** Entries of formats 1 and 2 have no position, and come before all that have one. */
-const byAge = ({ id, data }: AddOnEntries[number], other: AddOnEntries[number]): number =>
+export const byAge = ({ id, data }: AddOnEntry, other: AddOnEntry): number =>
   Number(data.metadata.position ?? 0) - Number(other.data.metadata.position ?? 0) ||
   data.timestamp.getTime() - other.data.timestamp.getTime() ||
   id.localeCompare(other.id);
@@ -85,17 +78,4 @@ export function leftOf(lot: Lot, lots: Lots, bonusCredits: number): number {
   const all = [...lots.values()];
   const inNewerLots = all.slice(all.indexOf(lot) + 1).reduce((total, newer) => total + standing(newer), 0);
   return Math.min(standing(lot), Math.max(0, bonusCredits - inNewerLots));
-}
-
-/** The lots and the balance if every dispute were won. */
-export function withoutHolds(lots: Lots, bonusCredits: number): { lots: Lots; bonusCredits: number } {
-  const holds = openHolds(lots);
-  const owedToRefunds = [...lots.values()]
-    .flatMap(({ deferred, held }) => [...deferred].filter(([id]) => !held.has(id)))
-    .filter(([, { behind }]) => behind.some((id) => holds.has(id)))
-    .reduce((total, [, { credits }]) => total + credits, 0);
-  return {
-    lots: new Map([...lots].map(([id, lot]) => [id, { ...lot, held: new Map(), restored: new Map() }])),
-    bonusCredits: bonusCredits + Math.max(0, sum(holds) - owedToRefunds),
-  };
 }

@@ -34,5 +34,5 @@ export const takeBack = (decision: Decision, entryId: string, granted: number): 
     type: 'credit_reversal',
     description: 'Granted credits taken back',
     bonusDelta: 0 - creditsToTakeBack(granted, decision.account.bonusCredits),
-    metadata: { grant: entryId },
+    metadata: { grant: entryId, owed: granted },
   });

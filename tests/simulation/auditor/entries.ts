@@ -1,7 +1,8 @@
 import { demand, demandSame } from '../violation.ts';
 import { hasHad } from './addresses.ts';
-import { packPurchase, restoration, reversal, withdrawal } from './packs.ts';
+import { packPurchase, rest, restoration, reversal, withdrawal } from './packs.ts';
 import { allowanceName, apply, moved, spendable } from './plan.ts';
+import { monthStart } from './terms.ts';
 
 // Every entry but a refill has to be explained by the call that wrote it, or by a payment that this call saw.
 
@@ -13,7 +14,12 @@ function usage({ writer, call, time, count }, entry) {
   const cost = spendable(writer.plan) > 0 ? [-1, 0] : [0, -1];
   demandSame(moved(entry), cost, 'A request costs one credit, and plan credits go first');
   const pro = cost[0] !== 0 &&
-    writer.plan.tier === 'pro' && { run: writer.plan.run, id: writer.plan.subscription.id, limit: writer.plan.limit };
+    writer.plan.tier === 'pro' && {
+      run: writer.plan.run,
+      id: writer.plan.subscription.id,
+      limit: writer.plan.limit,
+      refilledAt: monthStart(writer.plan.anchor, writer.plan.month),
+    };
   writer.requests.set(call.requestId, {
     call,
     cost,
@@ -23,6 +29,7 @@ function usage({ writer, call, time, count }, entry) {
     released: false,
   });
   apply(writer, cost);
+  if (cost[1]) writer.addOnLog.push({ kind: 'spend', credits: -1 });
   if (cost[1]) count('add-on credit spent');
 }
 
@@ -34,6 +41,7 @@ function release({ writer, call, count }, entry) {
   demandSame(moved(entry), back, 'A released credit goes back where it came from');
   request.released = true;
   apply(writer, back);
+  if (back[1]) writer.addOnLog.push({ kind: 'release', credits: 1 });
   count(expired ? 'released credit had expired' : 'credit released');
 }
 
@@ -54,6 +62,7 @@ function grant({ writer, call }, entry, id) {
   call.granted = true;
   writer.grants.set(id, call.credits);
   writer.addOnOrder.push(id);
+  writer.addOnLog.push({ kind: 'grant', id, credits: call.credits });
   apply(writer, moved(entry));
 }
 
@@ -63,6 +72,7 @@ function takeBack({ writer, call, count }, entry) {
   const taken = Math.min(granted, writer.bonus);
   demandSame(moved(entry), [0, 0 - taken], 'Taking a grant back never goes below zero');
   writer.grants.set(call.entryId, null);
+  writer.addOnLog.push({ kind: 'take back', id: call.entryId, credits: granted });
   apply(writer, moved(entry));
   count('grant taken back');
 }
@@ -73,9 +83,10 @@ const JUDGES = {
   usage_void: voided,
   credit_grant: grant,
   credit_purchase: packPurchase,
-  credit_reversal: (context, ...rest) => {
+  credit_reversal: (context, entry, id) => {
     const { command, withdrawn } = context.call;
-    (command === 'take back' ? takeBack : withdrawn ? withdrawal : reversal)(context, ...rest);
+    if (entry.metadata.restOf) return rest(context, entry);
+    (command === 'take back' ? takeBack : withdrawn ? withdrawal : reversal)(context, entry, id);
   },
   credit_restoration: restoration,
 };

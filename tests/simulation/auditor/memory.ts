@@ -8,8 +8,9 @@ const storedOfWriter = () => ({
   entryIds: new Set(),
   requests: new Map(),
   packs: new Map(),
-  /** What has to be taken again, in the same commit, from the credits that a won dispute has restored. */
-  arrearsDue: [],
+  /** Every change to the add-on balance but a won dispute's, with what it was to move, and those disputes. */
+  addOnLog: [],
+  wonIds: new Set(),
   /** The credits of each grant's entry, or `null` once it is taken back. */
   grants: new Map(),
   /** The address that the server has on record, and its name for the inbox whose Free credits it gives. */

@@ -11,8 +11,9 @@ export function packPurchase({ writer, packs, count }, entry) {
   demand(pack && !writer.packs.has(pack.sessionId), 'Add-on credits have a payment behind them, which counts once');
   const { credits } = writer.sales.get(pack.sessionId);
   demandSame(moved(entry), [0, credits], 'A pack holds the credits that it was sold with');
-  writer.packs.set(pack.sessionId, { credits, refunded: 0, held: new Map(), arrears: [] });
+  writer.packs.set(pack.sessionId, { credits, refunded: 0, held: new Map() });
   writer.addOnOrder.push(pack.sessionId);
+  writer.addOnLog.push({ kind: 'pack', id: pack.sessionId, credits });
   apply(writer, moved(entry));
   count(pack.cents > 0 ? 'pack granted' : 'pack granted for a 100% code');
 }
@@ -30,38 +31,32 @@ export function unspent({ addOnOrder, packs, grants, bonus }, sessionId) {
   }
 }
 
-const NOT_BACK = 'A won dispute brings back no credit that was refunded or disputed meanwhile';
-
-const holdsOf = ({ packs }) => new Map([...packs.values()].flatMap(({ held }) => [...held]));
-
-/** The writer as they would be if every dispute were won. */
-function ifWon(writer) {
-  const holds = holdsOf(writer);
-  const promised = [...writer.packs.values()]
-    .flatMap(({ arrears }) => arrears)
-    .filter(({ disputeId, behind }) => !disputeId && behind.some((each) => holds.has(each)))
-    .reduce((sum, { credits }) => sum + credits, 0);
-  const freed = [...holds.values()].reduce((sum, each) => sum + each, -promised);
-  const packs = new Map([...writer.packs].map(([id, record]) => [id, { ...record, held: new Map() }]));
-  return { ...writer, packs, bonus: writer.bonus + Math.max(0, freed) };
+/** The add-on balance if the disputes that are won had never been opened, from every change to it. */
+function balanceWithoutWins({ addOnLog, wonIds }) {
+  const shadow = { addOnOrder: [], packs: new Map(), grants: new Map(), bonus: 0 };
+  for (const { kind, id, disputeId, credits } of addOnLog.filter(({ disputeId }) => !wonIds.has(disputeId))) {
+    const there = kind === 'refund' ? unspent(shadow, id) : shadow.bonus;
+    const change = ['refund', 'dispute', 'take back'].includes(kind) ? -Math.min(credits, there) : credits;
+    shadow.bonus += change;
+    if (kind === 'pack' || kind === 'grant') shadow.addOnOrder.push(id);
+    if (kind === 'pack') shadow.packs.set(id, { credits, refunded: 0, held: new Map() });
+    if (kind === 'grant' || kind === 'take back') shadow.grants.set(id, kind === 'grant' ? credits : null);
+    if (kind === 'refund') shadow.packs.get(id).refunded += credits;
+    if (kind === 'dispute') shadow.packs.get(id).held.set(disputeId, -change);
+  }
+  return shadow.bonus;
 }
 
-/** Notes what a refund or a dispute would also have taken, but for the disputes of other packs. */
-function noteArrears({ writer, count }, record, credits, disputeId?) {
-  if (credits <= 0) return;
-  record.arrears.push({ credits, disputeId, behind: [...holdsOf(writer).keys()] });
-  count('reversal met held credits');
-}
-
-function collected({ writer }, entry) {
-  const due = writer.arrearsDue.shift();
-  demandSame(moved(entry), [0, 0 - due], NOT_BACK);
+/** What a won dispute had kept a reversal from removing. The balance at the end of the commit judges its amount. */
+export function rest({ writer, count }, entry) {
+  const disputeId = entry.metadata.restOf.slice('dispute-'.length);
+  const { held } = writer.packs.get(entry.metadata.pack) ?? {};
+  if (held?.has(disputeId)) held.set(disputeId, held.get(disputeId) - entry.bonusDelta);
   apply(writer, moved(entry));
+  count('won dispute freed credits that were owed');
 }
 
-export function reversal(context, entry, id) {
-  const { writer, packs, count } = context;
-  if (writer.arrearsDue.length > 0) return collected(context, entry);
+export function reversal({ writer, packs, count }, entry, id) {
   const isOurs = (dispute) => id === `dispute-${dispute.id}`;
   const pack = packs.find(({ sessionId, disputes }) => id.startsWith(`refund-${sessionId}-`) || disputes.some(isOurs));
   const record = writer.packs.get(pack?.sessionId);
@@ -77,10 +72,8 @@ export function reversal(context, entry, id) {
     [0, 0 - taken],
     dispute ? 'A dispute removes its share, never going below zero' : 'A refund takes from its own pack only',
   );
-  const leftIfWon = dispute
-    ? Math.min(unreversed(record), ifWon(writer).bonus)
-    : unspent(ifWon(writer), pack.sessionId);
-  noteArrears(context, record, Math.min(owed, leftIfWon) - taken, dispute?.id);
+  const credits = Math.max(0, dispute ? Math.min(owed, unreversed(record)) : owed);
+  writer.addOnLog.push({ kind: dispute ? 'dispute' : 'refund', id: pack.sessionId, disputeId: dispute?.id, credits });
   if (dispute) record.held.set(dispute.id, taken);
   else record.refunded += owed;
   apply(writer, moved(entry));
@@ -92,7 +85,9 @@ export function withdrawal({ writer, call }, entry) {
   const { sessionId, left, cents, totalCents } = call.withdrawn;
   demandSame(moved(entry), [0, 0 - left], 'A withdrawal ends what it bought');
   const record = writer.packs.get(sessionId);
-  record.refunded = share(totalCents, { cents }, record);
+  const credits = share(totalCents, { cents }, record) - record.refunded;
+  record.refunded += credits;
+  writer.addOnLog.push({ kind: 'refund', id: sessionId, credits });
   apply(writer, moved(entry));
   call.withdrawn = null;
 }
@@ -103,23 +98,20 @@ export function restoration({ writer, packs, count }, entry, id) {
   const record = writer.packs.get(pack?.sessionId);
   demand(record?.held.has(disputeId), 'Credits are restored only for a won dispute, and once', id);
   demandSame(moved(entry), [0, record.held.get(disputeId)], 'A won dispute restores what was removed');
-  let freed = record.held.get(disputeId);
   record.held.delete(disputeId);
-  record.arrears = record.arrears.filter((each) => each.disputeId !== disputeId);
+  writer.wonIds.add(disputeId);
   apply(writer, moved(entry));
-  for (const { arrears, held } of writer.packs.values()) {
-    for (const owed of arrears.filter(({ behind }) => behind.includes(disputeId))) {
-      const taken = Math.min(owed.credits, freed);
-      if (taken > 0) writer.arrearsDue.push(taken);
-      if (owed.disputeId) held.set(owed.disputeId, held.get(owed.disputeId) + taken);
-      [owed.credits, freed] = [owed.credits - taken, freed - taken];
-    }
-  }
   count('won dispute restored credits');
 }
 
 export function demandPacksSettled(writer, packs) {
-  demandSame(writer.arrearsDue, [], NOT_BACK);
+  if (writer.wonIds.size > 0) {
+    demandSame(
+      writer.bonus,
+      balanceWithoutWins(writer),
+      'A won dispute leaves the balance that there would be without it',
+    );
+  }
   for (const pack of packs) {
     const record = writer.packs.get(pack.sessionId);
     demand(record, 'Every paid pack gets its credits', pack);
