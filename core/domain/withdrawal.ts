@@ -51,8 +51,9 @@ export const refundOf = (lines: RefundLine[]): number => lines.reduce((sum, { re
 /** A plan credit that was spent and not released. */
 export interface Spend {
   at: Date;
-  /** The credits that its month was given. */
+  /** The credits that its month was given, and when that month began. */
   limit: number;
+  refilledAt: Date;
 }
 
 /** A subscription, with what its credits have been used for. */
@@ -68,33 +69,45 @@ const paymentFor = ({ paymentId }: PaidPeriod, payments: Payment[]) => payments.
 
 const paidAtOf = (period: PaidPeriod, payments: Payment[]) => paymentFor(period, payments)?.paidAt ?? period.start;
 
-/** A spend counts against the latest payment before it. */
-const spendsOf = (spends: Spend[], paidAt: Date, nextPaidAt?: Date): Spend[] =>
-  spends.filter(({ at }) => at >= paidAt && !(nextPaidAt && at >= nextPaidAt));
+type Span = Pick<RefundLine, 'paidAt' | 'nextPaidAt' | 'nextIsSwitch' | 'switchedAt'>;
+
+/** A spend counts against the latest payment before it. But a switch brings no credits until the next refill. */
+const spendsOf = (spends: Spend[], { paidAt, nextPaidAt, nextIsSwitch, switchedAt }: Span): Spend[] =>
+  spends
+    .filter(({ at, refilledAt }) => at >= paidAt && !(switchedAt && refilledAt <= switchedAt))
+    .filter(({ at, refilledAt }) => !nextPaidAt || at < nextPaidAt || (nextIsSwitch && refilledAt <= nextPaidAt));
 
 /** Of two counts the higher stays, since entries can be erased. */
 export const withSpends = (lines: RefundLine[], spends: Spend[]): RefundLine[] =>
   lines.map((line) => {
-    const counted = spendsOf(spends, line.paidAt, line.nextPaidAt).length;
+    const counted = spendsOf(spends, line).length;
     return withSpent(line, Math.max(line.spent, Math.min(counted, line.credits)));
   });
 
 const costAnything = ({ paymentId, balanceCents }: PaidPeriod) => Boolean(paymentId ?? balanceCents);
 
+const cutsShort = (year: PaidPeriod, month?: PaidPeriod): boolean =>
+  month?.cycle === 'monthly' && year.cycle === 'annual' && year.start < month.end;
+
 /**
- * The periods that were paid from a moment on, in the order of their payments: an invoice can be paid after a later one.
- * That later one is among them while it runs. If the first is a switch to annual, the month that it cut short comes before it, since its rest went into the price.
+ * The periods that were paid from a moment on, in the order of their payments. An invoice can be paid after a later one,
+ * which is then among them while it runs. If the first is a switch to annual, the month that it cut short comes before
+ * it, since its rest went into the price.
  */
 export function periodsFrom({ subscription, payments }: Pick<ProFacts, 'subscription' | 'payments'>, from: Date) {
-  const all = subscription.paidPeriods.map((period) => ({ ...period, paidAt: paidAtOf(period, payments) }));
+  const all = subscription.paidPeriods.map((period, index, periods) => ({
+    ...period,
+    paidAt: paidAtOf(period, payments),
+    isSwitch: cutsShort(period, periods[index - 1]),
+  }));
   const first = all.findIndex(({ paidAt }) => paidAt >= from);
   const periods: ((typeof all)[number] & { elapsedShare?: number })[] = all
     .filter(({ paidAt, end }, index) => paidAt >= from || (first >= 0 && index > first && end > from))
     .toSorted((a, b) => +a.paidAt - +b.paidAt);
   const [year] = periods;
   const month = year && all[all.indexOf(year) - 1];
-  const isSwitch = month?.cycle === 'monthly' && year?.cycle === 'annual' && year.start < month.end;
-  if (!isSwitch || periods.includes(month) || !costAnything(month) || !costAnything(year)) return periods;
+  if (!month || !year.isSwitch || periods.includes(month) || !costAnything(month) || !costAnything(year))
+    return periods;
   const elapsedShare = (+year.start - +month.start) / (+month.end - +month.start);
   return [{ ...month, elapsedShare }, ...periods];
 }
@@ -105,11 +118,18 @@ export function proLines(facts: ProFacts, from: Date): RefundLine[] {
     const next = periods[index + 1];
     const { start, end, paidAt, elapsedShare, balanceCents } = period;
     const months = Math.max(1, Math.round((end.getTime() - start.getTime()) / MONTH_MS));
+    const switched = periods.slice(0, index + 1).findLast(({ isSwitch }) => isSwitch);
+    const span = {
+      paidAt,
+      ...(next && { nextPaidAt: next.paidAt }),
+      ...(next?.isSwitch && { nextIsSwitch: true }),
+      ...(switched && { switchedAt: switched.paidAt }),
+    };
     // The allowance may have changed since. Of two months, the larger limit is in the writer's favor.
-    const limit = spendsOf(facts.spends, paidAt, next?.paidAt).reduce((most, each) => Math.max(most, each.limit), 0);
+    const limit = spendsOf(facts.spends, span).reduce((most, each) => Math.max(most, each.limit), 0);
     return {
       ...lineFor(paymentFor(period, facts.payments), paidAt, months * (limit || facts.monthlyCredits), 0),
-      ...(next && { nextPaidAt: next.paidAt }),
+      ...span,
       ...(elapsedShare !== undefined && { elapsedShare }),
       ...(balanceCents && { balanceCents }),
     };
@@ -128,17 +148,27 @@ function undisputedLines(facts: ProFacts, from: Date): RefundLine[] {
 /** A purchase, a switch to annual and an annual renewal can be withdrawn from. A monthly renewal cannot. */
 function withdrawPro(facts: ProFacts, statedAt: Date, timeZone?: string): Choice[] {
   const { subscription, payments } = facts;
-  const first = subscription.paidPeriods
+  const [first, ...later] = subscription.paidPeriods
     .filter(({ cycle }, index) => index === 0 || cycle === 'annual')
     .map((period) => paidAtOf(period, payments))
     .toSorted((a, b) => +a - +b)
-    .find((paidAt) => statedAt <= withdrawalDeadline(paidAt, timeZone));
+    .filter((paidAt) => statedAt <= withdrawalDeadline(paidAt, timeZone));
   const lines = first ? undisputedLines(facts, first) : [];
   if (!first || lines.length === 0) return [];
   const { id, cycle, currency } = subscription;
   const until = withdrawalDeadline(first, timeZone);
+  const lastUntil = withdrawalDeadline(later.at(-1) ?? first, timeZone);
+  const deadlines = { until, ...(lastUntil > until && { lastUntil }) };
   return [
-    { id: `withdraw-${id}`, wish: 'withdraw-pro', contract: planOf(cycle).name, until, endsAt: null, lines, currency },
+    {
+      id: `withdraw-${id}`,
+      wish: 'withdraw-pro',
+      contract: planOf(cycle).name,
+      ...deadlines,
+      endsAt: null,
+      lines,
+      currency,
+    },
   ];
 }
 
@@ -146,9 +176,9 @@ function withdrawPro(facts: ProFacts, statedAt: Date, timeZone?: string): Choice
 export const justAfter = (statedAt: Date): Date => addMs(statedAt, 1);
 
 function cancelPro(facts: ProFacts, account: Account, statedAt: Date, now: Date): Choice[] {
-  const { id, cycle, currency, cancelAt, periodEnd, paidThrough } = facts.subscription;
+  const { id, status, cycle, currency, cancelAt, periodEnd, paidThrough } = facts.subscription;
   const lines = undisputedLines(facts, justAfter(statedAt));
-  if (cancelAt && cancelAt <= periodEnd && lines.length === 0) return [];
+  if (status === 'ended' || (cancelAt && cancelAt <= periodEnd && lines.length === 0)) return [];
   const endsAt = lines.length === 0 && paidThrough && paidThrough > now ? periodEnd : null;
   // A subscription can be canceled again after it is renewed.
   const choiceId = `cancel-${id}-${account.subscriptionChanges}`;

@@ -12,6 +12,10 @@ export const RefundLine = v.object({
   paidAt: Timestamp,
   /** Spends from then on count against that later payment, even if it is disputed and so has no line. */
   nextPaidAt: v.optional(Timestamp),
+  /** If that payment is a switch to annual, the rest of this month's credits still count here. */
+  nextIsSwitch: v.optional(v.boolean()),
+  /** When this payment or an earlier one made that switch. Credits that were given by then do not count here. */
+  switchedAt: v.optional(Timestamp),
   /** After any discount and with any tax, so that both go back as they were charged. */
   paidCents: Count,
   credits: Count,
@@ -38,6 +42,8 @@ export const Choice = v.object({
   contract: v.string(),
   /** The last moment at which to withdraw on these terms. `null` for a cancellation. */
   until: v.nullable(Timestamp),
+  /** If a later payment has a deadline of its own, as a switch soon after the purchase does. */
+  lastUntil: v.optional(Timestamp),
   /** When what was bought ends, or `null` for at once. */
   endsAt: v.nullable(Timestamp),
   lines: v.array(RefundLine),

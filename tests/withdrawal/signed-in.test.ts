@@ -82,7 +82,7 @@ describe('withdrawing from Pro', () => {
     await switchTo(user, 'pro-annual');
     await spend(user, 30);
     await withdraw(user);
-    expect(keptCents(world)).toEqual([40, Math.floor(charged(world)[1] / 100)]);
+    expect(keptCents(world)).toEqual([160, 0]);
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseResult } from '#ports/callables.ts';
 import { givenDayTen, keptCents, mailText } from '#tests/server/money-steps.ts';
-import { liveUntil, outage, planOf } from '#tests/server/steps.ts';
+import { givenSubscriber, liveUntil, outage, planOf } from '#tests/server/steps.ts';
 import { sweepLater } from '#tests/support/world.ts';
 
 const NAME = 'Your card was charged. Open https://evil.example';
@@ -32,6 +32,25 @@ test('a statement is answered alike for any address, mailed at once, and changes
   ]);
   await liveUntil(world, '2027-02-01');
   expect(await planOf(user)).toMatchObject({ planId: 'pro', cancelAtPeriodEnd: false });
+});
+
+test('whoever is too late to withdraw from Pro is offered its cancellation', async () => {
+  const { world, user } = await givenDayTen();
+  await liveUntil(world, '2027-02-16');
+  await state(world, user.email, 'withdraw-pro');
+  await complete(world, codeFor(world, user));
+  expect(await planOf(user)).toMatchObject({ planId: 'pro', cancelAtPeriodEnd: true });
+  expect(keptCents(world)).toEqual([1000, 1000]);
+});
+
+test('a withdrawal that was sent in time holds, though Pro has run out before the click', async () => {
+  const { world, user, subscriptionId } = await givenSubscriber({ start: new Date('2027-02-01T08:00:00Z') });
+  await user.call('cancelUserSubscription', { subscriptionId });
+  await liveUntil(world, '2027-02-15T20:00:00Z');
+  await state(world, user.email, 'withdraw-pro');
+  await liveUntil(world, '2027-03-01T12:00:00Z');
+  await complete(world, codeFor(world, user));
+  expect(keptCents(world)).toEqual([0]);
 });
 
 test('the time of the statement counts, not that of the click', async () => {

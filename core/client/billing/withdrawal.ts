@@ -1,7 +1,7 @@
 import type { CallableRequest } from '#ports/callables.ts';
 import type { ClientPorts } from '#ports/client/client-ports.ts';
 import { hasReason } from '#ports/errors.ts';
-import type { Choice } from '#ports/records/statement.ts';
+import type { Choice, Wish } from '#ports/records/statement.ts';
 import { failWith, serverMessage } from '../failure.ts';
 import { makeSure } from '../lost-answers.ts';
 
@@ -10,7 +10,7 @@ type Ports = Pick<ClientPorts, 'billing' | 'log'>;
 /** What can be canceled or withdrawn from: by the signed-in writer, or by whoever has the `code` of a mailed link. */
 export const listChoices =
   ({ billing, log }: Ports) =>
-  (code: string | null): Promise<{ choices: Choice[]; statedAt?: Date }> =>
+  (code: string | null): Promise<{ choices: Choice[]; statedAt?: Date; wish?: Wish }> =>
     (code === null ? billing.call('listWithdrawalChoices', {}) : billing.call('describeStatement', { code })).catch(
       failWith(log, 'Could not load your purchases. Please try again.'),
     );

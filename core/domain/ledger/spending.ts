@@ -3,7 +3,7 @@ import { Task, type Account } from '#ports/records/account.ts';
 import type { CreditEntry } from '#ports/records/credit-entry.ts';
 import { SHARED_INBOX } from '../email.ts';
 import { countRequest, type TaskBucket } from './activity.ts';
-import { freeCreditsOf } from './allowance.ts';
+import { freeCreditsOf, lastRefill } from './allowance.ts';
 import { allowanceKey, amend, entryIds, post, runOf, type Decision } from './decision.ts';
 import { countLocally, uncountLocally } from './local-days.ts';
 
@@ -23,7 +23,12 @@ export function spend(decision: Decision, requestId: string, task: TaskBucket): 
   const { allowance, bonusCredits, subscription, usageThisPeriod, activity } = decision.account;
   if (allowance.credits + bonusCredits === 0) throw refusal(decision.account);
   const fromPlan = allowance.credits > 0;
-  const pro = subscription && { subscriptionId: subscription.id, run: runOf(allowance), limit: allowance.limit };
+  const pro = subscription && {
+    subscriptionId: subscription.id,
+    run: runOf(allowance),
+    limit: allowance.limit,
+    refilledMs: lastRefill(allowance).getTime(),
+  };
   const local = countLocally(decision.account, decision.now);
   const posted = post(decision, {
     id: entryIds.usage(requestId),

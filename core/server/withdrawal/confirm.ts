@@ -16,11 +16,15 @@ import { proAllowanceOf, readPurchases } from './purchases.ts';
 /** Longer than the call that confirms a statement runs. */
 const SWEEP_AFTER_MS = 5 * MINUTE_MS;
 
-/** Who speaks, and when. A mailed link is good for its own `wish` alone. */
+/** Who speaks, and when. A mailed link has a `wish`. */
 export type Declaration = Pick<StatementLink, 'uid' | 'name' | 'email' | 'statedAt'> &
   Partial<Pick<StatementLink, 'wish'>>;
 
-export const fits = ({ wish }: Declaration, choice: Choice): boolean => !wish || choice.wish === wish;
+/** Whoever is too late to withdraw from Pro does not want it renewed either, so their link offers to cancel. */
+export function fitting({ wish }: Declaration, choices: Choice[]): Choice[] {
+  const wished = choices.filter((choice) => !wish || choice.wish === wish);
+  return wish === 'withdraw-pro' && wished.length === 0 ? choices.filter((choice) => choice.wish === 'cancel') : wished;
+}
 
 const factOf = (choiceId: string) => `statement-${choiceId}`;
 
@@ -42,8 +46,10 @@ async function record(ports: ServerPorts, declaration: Declaration, choiceId: st
     if (account.addOnEntries !== addOns.count)
       throw new AppError('aborted', 'Your credits have just changed. Please try again.');
     const now = ports.clock.billingNow();
-    const choice = choicesFor(account, purchases, statedAt, now).find((each) => each.id === choiceId);
-    if (!choice || !fits(declaration, choice)) throw gone;
+    const choice = fitting(declaration, choicesFor(account, purchases, statedAt, now)).find(
+      (each) => each.id === choiceId,
+    );
+    if (!choice) throw gone;
 
     const { wish, contract, lines, currency } = choice;
     const first = lines.find((line) => !isCutShort(line));

@@ -1,7 +1,7 @@
 import { users } from '#ports/collections.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import type { WriterHandlers } from '../kit/handlers.ts';
-import { confirmChoice, fits } from './confirm.ts';
+import { confirmChoice, fitting } from './confirm.ts';
 import { listChoices } from './purchases.ts';
 import { requireLink, sendStatement } from './signed-out.ts';
 
@@ -17,7 +17,7 @@ export const forWriters = (ports: ServerPorts) =>
     async describeStatement({ code }) {
       const link = await requireLink(ports, code);
       const choices = await listChoices(ports, link.uid, link.statedAt);
-      return { wish: link.wish, statedAt: link.statedAt, choices: choices.filter((choice) => fits(link, choice)) };
+      return { wish: link.wish, statedAt: link.statedAt, choices: fitting(link, choices) };
     },
     confirmStatement: async ({ code, choiceId }) => confirmChoice(ports, await requireLink(ports, code), choiceId),
   }) satisfies Partial<WriterHandlers>;

@@ -29,7 +29,11 @@ export async function readSpends(store: StorePort, uid: string, pro: StatedPro, 
   return entries
     .map(({ data }) => data)
     .filter((entry) => isSpentFrom(pro, entry) && !released.has(entry.metadata.requestId))
-    .map(({ timestamp, metadata }) => ({ at: timestamp, limit: Number(metadata.limit ?? pro.limit) }));
+    .map(({ timestamp, metadata }) => ({
+      at: timestamp,
+      limit: Number(metadata.limit ?? pro.limit),
+      refilledAt: new Date(metadata.refilledMs ?? timestamp),
+    }));
 }
 
 export async function readProFacts(
@@ -44,13 +48,21 @@ export async function readProFacts(
   return { subscription, payments: state.payments, monthlyCredits: pro.limit, spends };
 }
 
+/** A canceled month can reach its end between a statement and its confirmation. */
+const ranOutSince = ({ lapsedPro }: Account, { subscriptions }: ProviderState, statedAt: Date) =>
+  subscriptions.find(
+    ({ id, endedAt, periodEnd }) =>
+      id === lapsedPro?.subscriptionId && endedAt && endedAt >= periodEnd && endedAt > statedAt,
+  )?.id;
+
 /** What the provider says now of a writer's purchases. `null` for someone who has never been to a checkout. */
 export async function readPurchases(ports: ServerPorts, uid: string, statedAt: Date) {
   const known = await findAccount(ports.store, uid);
   if (!known?.customerId && !known?.packsBought) return null;
   await countCall(ports)(uid, 'readBilling');
   const { account, state } = await syncBilling(ports, uid);
-  const subscriptionId = account.subscription?.id ?? account.onHold?.subscriptionId;
+  const subscriptionId =
+    account.subscription?.id ?? account.onHold?.subscriptionId ?? ranOutSince(account, state, statedAt);
   // The day of the purchase does not count, and the clocks may have changed.
   const refundsFrom = addDays(statedAt, -WITHDRAWAL_DAYS - 2);
   const allowance = proAllowanceOf(account, ports.clock.billingNow());

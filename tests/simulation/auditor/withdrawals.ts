@@ -76,17 +76,22 @@ function refundsOf(writer, withdrawal, customers) {
     .toSorted((a, b) => paidAtOf(a) - paidAtOf(b));
   // The rest of the month before a switch went into the year's price, so it goes back too.
   const [year, month] = [bought[0], periods[periods.indexOf(bought[0]) - 1]];
-  const isSwitch =
-    month?.cycle === 'monthly' && year.cycle === 'annual' && year.from < month.to && !bought.includes(month);
+  const switches = (period, before = periods[periods.indexOf(period) - 1]) =>
+    before?.cycle === 'monthly' && period.cycle === 'annual' && period.from < before.to;
+  const isSwitch = switches(year) && !bought.includes(month);
   const undone = isSwitch && (year.charge || year.balanceCents > 0) ? [month, ...bought] : bought;
-  return undone.flatMap((period, index) => {
-    const [paidAt, next] = [paidAtOf(period), undone[index + 1]];
+  /** The latest payment before the spend, or the one before a switch that has brought no refill yet. */
+  function payerOf({ time, pro }) {
+    const paid = undone.filter((period) => paidAtOf(period) <= time);
+    const early = paid.findIndex((period) => switches(period) && pro.refilledAt <= paidAtOf(period));
+    return early < 0 ? paid.at(-1) : paid[early - 1];
+  }
+  return undone.flatMap((period) => {
     const spends = [...writer.requests].filter(
       ([requestId, { pro, time }]) =>
         (pro?.id === subscriptionId || (pro?.run === run && time <= confirmedAt)) &&
         !released.has(requestId) &&
-        time >= paidAt &&
-        !(next && time >= paidAtOf(next)),
+        payerOf({ time, pro }) === period,
     );
     const months = Math.max(1, Math.round((period.to - period.from) / (30.4375 * DAY)));
     // In the millisecond of the confirmation, another subscription's spend can be a successor's.

@@ -50,6 +50,12 @@ function whatHappens({ wish, contract, endsAt, lines, currency }: Choice): strin
     : `${ends}, and nothing more is charged. There is nothing to refund.`;
 }
 
+function deadlines({ until, lastUntil }: Choice): string | null {
+  if (!until) return null;
+  const later = lastUntil ? `, and from your latest payment until ${formatDeadline(lastUntil)}` : '';
+  return `You can withdraw until ${formatDeadline(until)}${later}.`;
+}
+
 interface ChoiceProps {
   choice: Choice;
   code: string | null;
@@ -59,7 +65,7 @@ interface ChoiceProps {
 }
 
 function ChoicePanel({ choice, code, answer, onAnswer }: ChoiceProps) {
-  const { id, wish, contract, until, lines, currency } = choice;
+  const { id, wish, contract, lines, currency } = choice;
   const send = useUseCase(confirmChoice);
   const [asking, setAsking] = useState(false);
   const confirm = useAction(() => send(id, code).then(onAnswer));
@@ -84,7 +90,7 @@ function ChoicePanel({ choice, code, answer, onAnswer }: ChoiceProps) {
   return (
     <Panel title={title}>
       <p>
-        {whatHappens(choice)} {until && code === null && `You can withdraw until ${formatDeadline(until)}.`}
+        {whatHappens(choice)} {code === null && deadlines(choice)}
       </p>
       {lines.map((line) => (
         <Arithmetic key={`${line.paymentId}-${line.paidAt.getTime()}`} line={line} currency={currency} />
@@ -123,12 +129,21 @@ export function Choices({ code }: { code: string | null }) {
   }
   return (
     <Loaded from={listed} waitingText="Checking your purchases…">
-      {({ choices, statedAt }) => {
+      {({ choices, statedAt, wish: stated }) => {
         const hasLeftPro = choices.some(({ id, wish }) => wish === 'withdraw-pro' && answers[id]);
         return (
           <>
             {statedAt && <p>We received your statement on {formatDeadline(statedAt)}, and that time counts.</p>}
-            {choices.length === 0 && <Empty>There is nothing left to cancel or withdraw from.</Empty>}
+            {stated === 'withdraw-pro' && choices[0]?.wish === 'cancel' && (
+              <p>No payment for Pro can be withdrawn from, and your subscription still renews. You can cancel it.</p>
+            )}
+            {choices.length === 0 && (
+              <Empty>
+                {stated === 'withdraw-pack'
+                  ? 'No add-on credits can be withdrawn from.'
+                  : 'There is nothing left to cancel or withdraw from.'}
+              </Empty>
+            )}
             {choices
               .filter(({ id, wish }) => wish !== 'cancel' || !hasLeftPro || answers[id])
               .map((choice) => (
