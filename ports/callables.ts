@@ -74,8 +74,8 @@ export type SwitchQuote = v.InferOutput<typeof SwitchQuote>;
 const saleEntries = {
   /** As the buyer gave it. One that cannot be used does not stop the sale. */
   promoCode: v.nullish(v.string()),
-  /** The list price on the buyer's screen. If it is not the server's, the sale is `aborted`. */
-  shownPrice: v.nullish(payload({ amountCents: Count, taxAdded: v.boolean() })),
+  /** The list price on the buyer's screen, and a pack's size. If it is not the server's, the sale is `aborted`. */
+  shownPrice: v.nullish(payload({ amountCents: Count, taxAdded: v.boolean(), credits: v.nullish(Count) })),
 };
 
 const Discount = v.object({

@@ -12,9 +12,9 @@ export interface Sale {
   promoCode: string | null;
 }
 
-const saleFields = (amountCents: number, { taxAdded, promoCode }: Sale) => ({
+const saleFields = (price: { amountCents: number; credits?: number }, { taxAdded, promoCode }: Sale) => ({
   promoCode,
-  shownPrice: { amountCents, taxAdded },
+  shownPrice: { ...price, taxAdded },
 });
 
 /**
@@ -27,7 +27,10 @@ export function startPurchase({ billing, log }: Ports) {
   async function open(pricingId: string, sale: Sale) {
     if (!isPricingId(pricingId)) throw new AppError('invalid-argument', 'Unknown plan.');
     const checkout = await billing
-      .call('createProPurchaseSession', { pricingId, ...saleFields(PLANS[pricingId].amountCents, sale) })
+      .call('createProPurchaseSession', {
+        pricingId,
+        ...saleFields({ amountCents: PLANS[pricingId].amountCents }, sale),
+      })
       .catch(failWith(log, 'Failed to set up payment.', serverMessage));
     if (!checkout.clientSecret) throw new AppError('internal', 'Could not initialize payment session.');
     return checkout;
@@ -41,5 +44,8 @@ export const startPackPurchase =
   ({ billing, log }: Ports) =>
   (sale: Sale) =>
     billing
-      .call('createCreditPackCheckoutSession', saleFields(PACK.amountCents, sale))
+      .call(
+        'createCreditPackCheckoutSession',
+        saleFields({ amountCents: PACK.amountCents, credits: PACK.credits }, sale),
+      )
       .catch(failWith(log, 'Could not purchase credits. Please try again.'));

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { tokens } from '#adapters/tokens.ts';
-import { catalogue, PLANS } from '#core/domain/plans.ts';
+import { catalogue, PACK, PLANS } from '#core/domain/plans.ts';
 import { productionContainer } from '#functions/cloud/container.ts';
 import { openLocalBackend } from '#functions/local/container.ts';
 import { consents } from '#ports/collections.ts';
@@ -114,6 +114,8 @@ describe('a change of price', () => {
 
   it('does the same for a pack', async () => {
     const { user } = await givenSubscriber();
+    const resized = { amountCents: PACK.amountCents, taxAdded: false, credits: PACK.credits + 1 };
+    await expect(user.call('createCreditPackCheckoutSession', { shownPrice: resized })).rejects.toThrow('reload');
     const shownPrice = { amountCents: 399, taxAdded: false };
     await expect(user.call('createCreditPackCheckoutSession', { shownPrice })).rejects.toThrow('reload the page');
   });

@@ -5,7 +5,7 @@ import type { Offer } from '#ports/server/payments.ts';
 import type { ServerConfig, ServerPorts } from '#ports/server/server-ports.ts';
 import { ALREADY_SUBSCRIBED, stillPending } from '../../domain/ledger/offers.ts';
 import { CHECKOUT_RETURN, PACKS_BEFORE_KEY, paths } from '../../domain/paths.ts';
-import { consentWording, offerFor, PLANS, RIGHT_TO_WITHDRAW_FROM_PACK } from '../../domain/plans.ts';
+import { consentWording, offerFor, PACK, PLANS, RIGHT_TO_WITHDRAW_FROM_PACK } from '../../domain/plans.ts';
 import { discountedTerms, discountEndWording } from '../../domain/promotions.ts';
 import { requireNoDeletion } from '../accounts/bookkeeping.ts';
 import { openAccount, verifiedAddress } from '../accounts/open-account.ts';
@@ -24,7 +24,8 @@ const afterPaying = ({ origin }: User, path: string) =>
 function termsOfSale({ brand, tax = false }: ServerConfig, lookupKey: Offer['lookupKey'], sale: Sale) {
   const offer = offerFor(lookupKey, brand.suiteName);
   const shown = sale?.shownPrice;
-  if (shown && (shown.amountCents !== offer.amountCents || shown.taxAdded !== (tax === true))) {
+  const isResized = lookupKey === 'credit-pack' && (shown?.credits ?? PACK.credits) !== PACK.credits;
+  if (shown && (isResized || shown.amountCents !== offer.amountCents || shown.taxAdded !== (tax === true))) {
     throw new AppError('aborted', 'The price has changed since this page was loaded. Please reload the page.', {
       reason: 'price-changed',
     });
