@@ -108,6 +108,8 @@ export const isCheckoutComplete = async (stripe: Stripe, sessionId: string): Pro
   (await stripe.checkout.sessions.retrieve(sessionId)).status === 'complete';
 
 export async function findCheckoutEmail(stripe: Stripe, sessionId: string): Promise<string | null> {
+  // To an id of another kind, Stripe answers with an error that has no code.
+  if (!sessionId.startsWith('cs_')) return null;
   try {
     const { status, customer_details } = await stripe.checkout.sessions.retrieve(sessionId);
     return (status === 'complete' && customer_details?.email) || null;

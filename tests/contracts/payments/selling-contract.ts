@@ -168,7 +168,7 @@ export function sellingContract(open) {
     await payments.deleteCustomer(customerId);
     expect(await payments.listRedemptionsAt(email)).toEqual([{ sessionId, customerId, promotionId }]);
     expect(await payments.findCheckoutEmail(sessionId)).toBe(email);
-    expect(await payments.findCheckoutEmail('cs_unknown')).toBeNull();
+    for (const id of ['cs_unknown', 'sub_1-pro-annual']) expect(await payments.findCheckoutEmail(id)).toBeNull();
     expect(await payments.listRedemptionsAt(`other.${email}`)).toEqual([]);
     await payments.expireCheckout(sessionId);
     expect(await payments.isCheckoutComplete(sessionId)).toBe(true);
