@@ -42,6 +42,7 @@ const isAheadOfCheckout = (subscription: Stripe.Subscription, asOf: Date) =>
 async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription, invoices: Stripe.Invoice[]) {
   const next = await fetchNextPhase(stripe, subscription);
   const nextPrice = next?.items[0]?.price;
+  const switchesTo = nextPrice && cycleOf(nextPrice) !== cycleOf(itemOf(subscription).price) ? nextPrice : null;
   const present = presentInvoiceOf(subscription, invoices);
   const cancelAt = dateOrNull(cancellationTime(subscription));
   const renews = cancelAt === null || cancelAt > toDate(itemOf(subscription).current_period_end);
@@ -49,7 +50,8 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
   const isHalfEnded = present?.status === 'void' && isBeingEnded(present);
   return {
     status: isHalfEnded ? 'past_due' : statusOf(subscription),
-    nextCycle: nextPrice && cycleOf(nextPrice) !== cycleOf(itemOf(subscription).price) ? cycleOf(nextPrice) : null,
+    nextCycle: switchesTo && cycleOf(switchesTo),
+    nextAmountCents: switchesTo && switchesTo.unit_amount,
     cancelAt,
     nextCharge: renews ? await nextChargeOf(stripe, { subscription, invoices }, next) : null,
     discountEndsAt: renews && !next ? discountEndOf({ subscription, invoices }) : null,
@@ -62,6 +64,7 @@ async function describeOutlook(stripe: Stripe, subscription: Stripe.Subscription
 
 const NO_OUTLOOK = {
   nextCycle: null,
+  nextAmountCents: null,
   cancelAt: null,
   nextCharge: null,
   discountEndsAt: null,

@@ -5,7 +5,7 @@ import type { Offer } from '#ports/server/payments.ts';
 import type { Promotion } from '#ports/server/provider-records.ts';
 import { addMonths } from './calendar.ts';
 import { formatDate } from './format.ts';
-import { catalogue, MINIMUM_CHARGE_CENTS, type PriceTerms } from './plans.ts';
+import { catalogue, MINIMUM_CHARGE_CENTS, planOf, type PriceTerms } from './plans.ts';
 
 export const MAX_CODE_LENGTH = 40;
 
@@ -71,10 +71,15 @@ export function mostGivenCents(terms: Terms): number | null {
 export const discountedTerms = ({ amountCents, payments }: Discount, listCents: number): PriceTerms =>
   payments === null ? { amountCents } : { amountCents: listCents, introductory: { amountCents, payments } };
 
+/** The next renewal's price before any discount. A scheduled switch keeps the one that it was made at. */
+export const nextListCents = ({ amountCents, nextCycle, nextAmountCents }: Subscription): number =>
+  nextCycle ? (nextAmountCents ?? planOf(nextCycle).amountCents) : amountCents;
+
 /** When a running subscription's discount ends. The provider names no day for one that ends with this period. */
 export function discountEndOf(subscription: Subscription): Date | null {
   const { discountEndsAt = null, discountedCents = null, amountCents, nextCharge, nextCycle, periodEnd } = subscription;
-  const isLast = discountedCents !== null && !nextCycle && nextCharge && nextCharge.amountCents >= amountCents;
+  const isLast =
+    discountedCents !== null && discountedCents < amountCents && !nextCycle && nextCharge?.amountCents === amountCents;
   return isLast ? periodEnd : discountEndsAt;
 }
 

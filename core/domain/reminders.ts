@@ -2,7 +2,8 @@ import type { Account, Subscription } from '#ports/records/account.ts';
 import { addDays, addMonths, earliest, monthsSince } from './calendar.ts';
 import { nextRefill, proUntil } from './ledger/allowance.ts';
 import { refilledEarly } from './ledger/wrong-clock.ts';
-import { ANNUAL_NOTICE_DAYS, planOf } from './plans.ts';
+import { ANNUAL_NOTICE_DAYS } from './plans.ts';
+import { nextListCents } from './promotions.ts';
 
 const TRIAL_NOTICE_DAYS = 3;
 /** California asks for 3 to 21. */
@@ -20,9 +21,10 @@ function anniversary(subscription: Subscription, years: number): Reminder {
 }
 
 /** All of it, or a part, as when one of two coupons runs out. */
-function losesDiscount({ discountedCents = null, nextCharge, nextCycle }: Subscription): boolean {
+function losesDiscount(subscription: Subscription): boolean {
+  const { discountedCents = null, nextCharge, nextCycle } = subscription;
   if (discountedCents === null || !nextCharge) return false;
-  return nextCycle ? nextCharge.amountCents >= planOf(nextCycle).amountCents : nextCharge.amountCents > discountedCents;
+  return nextCycle ? nextCharge.amountCents >= nextListCents(subscription) : nextCharge.amountCents > discountedCents;
 }
 
 /** The reminders that apply to an account that is up to date: those due by now, and the next to come. */

@@ -59,6 +59,8 @@ const Subscription = v.object({
   cycle: BillingCycle,
   /** The cycle that takes over when the period ends, if a switch is scheduled. */
   nextCycle: v.nullable(BillingCycle),
+  /** Its list price. */
+  nextAmountCents: v.optional(Count),
   amountCents: Count,
   currency: v.string(),
   startedAt: Timestamp,

@@ -38,6 +38,8 @@ export interface ProviderSubscription {
   cycle: BillingCycle;
   /** The other cycle, if it is scheduled to take over when the period ends. */
   nextCycle: BillingCycle | null;
+  /** Its list price, which a later change of ours does not touch. */
+  nextAmountCents: number | null;
   amountCents: number;
   currency: string;
   /** Never changes, not even with the cycle. */

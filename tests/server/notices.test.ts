@@ -1,18 +1,19 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { deployTerms } from '#tests/support/example-terms.ts';
 import { createWorld, ORIGIN } from '#tests/support/world.ts';
-import { hear, MAIL, mailText } from './money-steps.ts';
+import { hear, MAIL, mailText, switchTo } from './money-steps.ts';
 import { buyPack, givenSubscriber, liveUntil, planOf, put, spend, storedPlan, subjectsTo } from './steps.ts';
 
 const countOf = (world, user, subject) => subjectsTo(world, user).filter((each) => each === subject).length;
 
-async function givenDiscount(duration, cycle = 'monthly') {
+async function givenDiscount(duration, cycle = 'monthly', ...otherCycles) {
   const world = createWorld();
   const user = world.newUser();
   await world.ports.payments.createPromotion({
     code: 'HALF',
     percentOff: 50,
     duration,
-    validFor: [cycle],
+    validFor: [cycle, ...otherCycles],
     maxUses: null,
     endsAt: null,
   });
@@ -45,6 +46,22 @@ describe('the notice that a discount ends', () => {
     expect([MAIL.renewsSoon, MAIL.discountEnds].map((subject) => countOf(world, user, subject))).toEqual([1, 0]);
     await liveUntil(world, '2028-01-08T12:00:00Z');
     expect(mailText(world, user, MAIL.discountEnds)).toContain('January 15, 2028 (UTC), at $100.00');
+  });
+
+  it('does not come if the discount lasts, and the list price is cut after a switch is scheduled', async () => {
+    const { world, user } = await givenDiscount('forever', 'annual', 'monthly');
+    await switchTo(user, 'pro-monthly');
+    deployTerms({ monthlyCents: 500 });
+    onTestFinished(() => deployTerms());
+    await liveUntil(world, '2028-01-10');
+    expect(countOf(world, user, MAIL.discountEnds)).toBe(0);
+  });
+
+  it('is not on Current Plan when a larger quantity lifts a discounted charge above the list price', async () => {
+    const { world, user } = await givenDiscount('forever');
+    world.sandbox.changeQuantity((await planOf(user)).stripeSubscriptionId, 3);
+    await hear(world);
+    expect((await planOf(user)).discountEndsAt).toBeNull();
   });
 
   it('comes if only a part of the discount goes', async () => {

@@ -84,6 +84,7 @@ function describeSubscription(customer: Customer, subscription: Subscription): P
     status: STATUSES[subscription.status],
     cycle: offer.cycle ?? 'monthly',
     nextCycle: subscription.nextOffer?.cycle ?? null,
+    nextAmountCents: subscription.nextOffer?.amountCents ?? null,
     amountCents: offer.amountCents,
     currency: offer.currency,
     tax: offer.taxIncluded ? 'included' : subscription.tax,

@@ -1,14 +1,15 @@
 import type { Account, Subscription } from '#ports/records/account.ts';
-import { planOf } from '../plans.ts';
+import { nextListCents } from '../promotions.ts';
 import { amend, type Decision } from './decision.ts';
 
 const keptCents = ({ lastRate }: Account, { id, cycle }: Subscription): number | null =>
   lastRate?.subscriptionId === id && lastRate.cycle === cycle ? lastRate.cents : null;
 
-function centsByNextCharge({ amountCents, nextCharge, nextCycle }: Subscription): number {
+function centsByNextCharge(subscription: Subscription): number {
+  const { amountCents, nextCharge, nextCycle } = subscription;
   if (!nextCharge || !nextCycle) return nextCharge?.amountCents ?? amountCents;
   // That charge is for the other cycle, so only its discount says anything about this one.
-  return Math.round(amountCents * Math.min(1, nextCharge.amountCents / planOf(nextCycle).amountCents));
+  return Math.round(amountCents * Math.min(1, nextCharge.amountCents / nextListCents(subscription)));
 }
 
 /** What one period of the present cycle costs, after the discounts that go on and before any tax that is added. */

@@ -24,6 +24,7 @@ export function copyOf(source: ProviderSubscription): Subscription {
     paymentFailed,
     cycle,
     nextCycle,
+    ...(source.nextAmountCents && { nextAmountCents: source.nextAmountCents }),
     amountCents,
     currency,
     startedAt,

@@ -3,17 +3,17 @@ import { describeBalance, formatMoney } from '../../domain/format.ts';
 import { graceEnd } from '../../domain/ledger/allowance.ts';
 import { paths } from '../../domain/paths.ts';
 import { planOf, RIGHT_TO_WITHDRAW } from '../../domain/plans.ts';
-import { discountEndOf } from '../../domain/promotions.ts';
+import { discountEndOf, nextListCents } from '../../domain/promotions.ts';
 import { renewalTax, taxWords } from '../../domain/tax.ts';
 import type { Part, Pen } from '../mail/letter.ts';
 
 // How a subscription stands, in the sentences that several letters share.
 
 function billingTerms({ day }: Pen, subscription: Subscription, { endsAt }: BillingNotes): string {
-  const { cycle, nextCycle, amountCents, currency, periodEnd, nextCharge } = subscription;
+  const { cycle, nextCycle, currency, periodEnd, nextCharge } = subscription;
   const discountEndsAt = discountEndOf(subscription);
   const plan = planOf(nextCycle ?? cycle);
-  const listCents = nextCycle ? plan.amountCents : amountCents;
+  const listCents = nextListCents(subscription);
   const cents = nextCharge?.amountCents ?? listCents;
   const tax = taxWords(renewalTax(subscription));
   const price = `${formatMoney(cents, currency)}${tax}`;

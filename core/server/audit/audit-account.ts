@@ -38,13 +38,13 @@ async function compareWithEntries({ store }: ServerPorts, { account, credits }: 
 
 /**
  * What a sync copies. Until its first sync, an account of format 1 has no `nextCharge` or `openRenewal`, and one of
- * format 2 nothing about a discount or its tax terms.
+ * format 2 nothing about a discount, its tax terms or a scheduled price.
  */
 function copiedTerms({ customerId, subscription, onHold }: Account, withCharges: boolean) {
   const copy = subscription && !withCharges ? { ...subscription, nextCharge: null, openRenewal: null } : subscription;
   return {
     customerId,
-    subscription: copy && { ...copy, discountEndsAt: null, discountedCents: null, tax: null },
+    subscription: copy && { ...copy, discountEndsAt: null, discountedCents: null, nextAmountCents: null, tax: null },
     onHold,
   };
 }

@@ -221,6 +221,7 @@ export function subscriptionsContract(open) {
     expect(await read()).toEqual({
       ...first,
       nextCycle: 'monthly',
+      nextAmountCents: 1000,
       nextCharge: { amountCents: 1000, taxAdded: false },
     });
     await passRenewal();
