@@ -132,7 +132,9 @@ export async function converge(stage, ending, count) {
   const { mismatches, notices } = await world.server.admin.audit();
   // A restore can lose the inbox's record of a code, and the audit is right to report a second use.
   const lostUse = writers.some(({ sales }) => [...sales.values()].some(({ code, isLost }) => code && isLost));
-  const isExpected = (problem) => lostUse && problem.includes('has used the code');
+  // Of a deleted account it has only the provider's address, which follows a change some minutes later.
+  const movedAndLeft = deleted.some(({ former }) => former.length > 0);
+  const isExpected = (problem) => (lostUse || movedAndLeft) && problem.includes('has used the code');
   const pastTheBound = notices.filter(({ problem }) => problem.includes('inbox') && !isExpected(problem));
   demandSame([...mismatches, ...pastTheBound], [], 'The operator’s audit is clean');
 
