@@ -35,3 +35,25 @@ test('signed out, a statement is completed by its mailed link', async ({ page, b
   await button(page, 'Confirm withdrawal').click();
   await expect(page.getByText('Pro has ended.')).toBeVisible();
 });
+
+test('a link that comes too late to withdraw says that Pro renews, and offers to cancel', async ({
+  page,
+  backend,
+  email,
+  seed,
+}) => {
+  await seed.subscriber();
+  await backend.advanceBillingClock(16);
+  await button(page, 'Logout').click();
+  await expect(page).toHaveURL('/');
+  await page.getByRole('contentinfo').getByRole('link', { name: 'Cancel or withdraw' }).click();
+  await button(page, 'Withdraw from contract here').click();
+  await page.getByLabel('Name').fill('Mara Quinn');
+  await page.getByLabel('Email address').fill(email);
+  await button(page, 'Confirm withdrawal').click();
+
+  await page.goto((await backend.latestMail(email, /^Complete your withdrawal/)).link);
+  await expect(page.getByText('your subscription still renews')).toBeVisible();
+  await button(page, 'Confirm cancellation').click();
+  await backend.latestMail(email, /^We have received your cancellation/);
+});
