@@ -3,6 +3,15 @@ import { TERMS } from './steps/terms.ts';
 import { expectAccessible, expectNoSidewaysScroll } from './support/accessibility.ts';
 import { expect, ON_BOTH, test } from './support/fixtures.ts';
 
+async function fillStatementSignedOut(page, email) {
+  await button(page, 'Logout').click();
+  await expect(page).toHaveURL('/');
+  await page.getByRole('contentinfo').getByRole('link', { name: 'Cancel or withdraw' }).click();
+  await button(page, 'Withdraw from contract here').click();
+  await page.getByLabel('Name').fill('Mara Quinn');
+  await page.getByLabel('Email address').fill(email);
+}
+
 test('a writer withdraws from Pro with one confirmation', ON_BOTH, async ({ page, backend, email, seed }) => {
   await seed.subscriber();
   await page.getByRole('main').getByRole('link', { name: 'Cancel or withdraw' }).click();
@@ -21,12 +30,7 @@ test('a writer withdraws from Pro with one confirmation', ON_BOTH, async ({ page
 
 test('signed out, a statement is completed by its mailed link', async ({ page, backend, email, seed }) => {
   await seed.subscriber();
-  await button(page, 'Logout').click();
-  await expect(page).toHaveURL('/');
-  await page.getByRole('contentinfo').getByRole('link', { name: 'Cancel or withdraw' }).click();
-  await button(page, 'Withdraw from contract here').click();
-  await page.getByLabel('Name').fill('Mara Quinn');
-  await page.getByLabel('Email address').fill(email);
+  await fillStatementSignedOut(page, email);
   await expectAccessible(page);
   await button(page, 'Confirm withdrawal').click();
   await expect(page.getByText('that is the time that counts')).toBeVisible();
@@ -44,12 +48,7 @@ test('a link that comes too late to withdraw says that Pro renews, and offers to
 }) => {
   await seed.subscriber();
   await backend.advanceBillingClock(16);
-  await button(page, 'Logout').click();
-  await expect(page).toHaveURL('/');
-  await page.getByRole('contentinfo').getByRole('link', { name: 'Cancel or withdraw' }).click();
-  await button(page, 'Withdraw from contract here').click();
-  await page.getByLabel('Name').fill('Mara Quinn');
-  await page.getByLabel('Email address').fill(email);
+  await fillStatementSignedOut(page, email);
   await button(page, 'Confirm withdrawal').click();
 
   await page.goto((await backend.latestMail(email, /^Complete your withdrawal/)).link);
