@@ -83,4 +83,28 @@ describe('the audit of an inbox', () => {
     }
     expect(reuses).toEqual([[], ['This inbox has used the code HALF more than once.']]);
   });
+
+  it.each(['stays', 'is deleted'])(
+    'leaves out a use that another inbox gave, whose account moves in and %s',
+    async (fate) => {
+      const world = createWorld();
+      await world.admin('createPromotion', { code: 'HALF', percentOff: 50, duration: 'once' });
+      const first = world.newUser({ email: 'mara@gmail.com', verified: true });
+      await buyPro(world, first, 'HALF');
+      await first.call('deleteUserAccount', { confirm: true });
+
+      const second = world.newUser({ email: 'theo@gmail.com', verified: true });
+      const { clientSecret } = await second.call('createProPurchaseSession', {
+        pricingId: 'pro-monthly',
+        promoCode: 'HALF',
+      });
+      await world.admin('changeAddress', { uid: second.uid, email: 'mara@gmail.com' });
+      world.sandbox.payCheckout(clientSecret);
+      await world.deliverWebhooks();
+      if (fate === 'is deleted') await world.admin('deleteWriter', { uid: second.uid });
+
+      expect(await world.ports.payments.listRedemptionsAt('mara@gmail.com')).toHaveLength(2);
+      expect(await world.server.admin.audit()).toMatchObject({ mismatches: [], notices: [] });
+    },
+  );
 });

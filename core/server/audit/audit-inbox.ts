@@ -30,7 +30,12 @@ async function readGifts({ store, payments }: ServerPorts, uid: string, isAlone:
 const repeatsIn = (ids: string[]) => ids.filter((id, index) => ids.indexOf(id) < index);
 
 /** What has been given cannot be put right, so it is a notice. Free credits that go on being given are a mismatch. */
-export async function auditInbox(ports: ServerPorts, key: string, { uids, deleted }: InboxAccounts): Promise<Problems> {
+export async function auditInbox(
+  ports: ServerPorts,
+  key: string,
+  { uids, deleted }: InboxAccounts,
+  inboxOfCheckout: ReadonlyMap<string, string>,
+): Promise<Problems> {
   const accounts = [];
   for (const uid of uids) accounts.push(await readGifts(ports, uid, uids.length === 1));
   // An account that has changed its address may have had its trial and its codes from another inbox.
@@ -46,6 +51,8 @@ export async function auditInbox(ports: ServerPorts, key: string, { uids, delete
     atAddresses
       .flat()
       .filter(({ customerId }) => !counted.includes(customerId ?? ''))
+      // Around a change of address, the provider can list a checkout at one address that the other's inbox allowed.
+      .filter(({ sessionId }) => (inboxOfCheckout.get(sessionId) ?? key) === key)
       .map(({ sessionId, promotionId }) => [sessionId, promotionId]),
   );
   const reused = new Set([

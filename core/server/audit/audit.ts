@@ -1,4 +1,4 @@
-import { consents, untyped, userSubscriptions } from '#ports/collections.ts';
+import { codeUses, consents, untyped, userSubscriptions } from '#ports/collections.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
@@ -80,10 +80,14 @@ export const audit =
       const orphans = page.filter(({ data }) => !present.has(data.uid));
       await inBatches(orphans, ({ id, data }) => record(data.uid, noteDeletedBuyer(data.uid, id), 'its checkout. '));
     }
+    const inboxOfCheckout = new Map<string, string>();
+    for await (const page of pagesOf(ports.store, codeUses)) {
+      for (const { id, data } of page) Object.values(data.checkouts).forEach((each) => inboxOfCheckout.set(each, id));
+    }
     await inBatches([...inboxes], ([key, { uids: found, deleted }]) => {
       const uids = found.toSorted();
       const [uid = ''] = [...uids, ...deleted.values()];
-      return record(uid, auditInbox(ports, key, { uids, deleted }), 'its inbox. ');
+      return record(uid, auditInbox(ports, key, { uids, deleted }, inboxOfCheckout), 'its inbox. ');
     });
     await record('', walkProvider(), 'the provider’s customers and payments. ');
     return report;
