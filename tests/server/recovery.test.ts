@@ -113,8 +113,8 @@ it('gives back Pro that a visit ended while our clock was ahead', async () => {
 });
 
 describe('a first purchase that a restored backup lacks', () => {
-  async function givenRestore({ signedUpBefore = true } = {}) {
-    const world = createWorld();
+  async function givenRestore({ signedUpBefore = true, ...options } = {}) {
+    const world = createWorld(options);
     const user = world.newUser();
     if (signedUpBefore) await planOf(user);
     await world.server.sweep();
@@ -184,6 +184,22 @@ describe('a first purchase that a restored backup lacks', () => {
     const { world, user } = await givenRestore();
     await user.call('deleteUserAccount', { confirm: true });
     expect(world.sandbox.customers()).toMatchObject([{ deleted: true }]);
+  });
+
+  it('is refunded a second subscription, though a checkout meets the deletion', async () => {
+    const ports = interceptor();
+    const { world, user, customerId } = await givenRestore({ wrap: ports.wrap });
+    world.sandbox.createSubscription(customerId, 'pro-monthly');
+    ports.once('payments.findCustomersOf', async (proceed) => {
+      ports.once('payments.findCustomersOf', outage);
+      await user.call('deleteUserAccount', { confirm: true });
+      return proceed();
+    });
+    await expect(openCheckout(user)).rejects.toThrow('This account is being deleted.');
+    await sweepAfter(world, HOUR_MS);
+    const { payments, customerDeleted } = await world.ports.payments.fetchBilling(customerId);
+    expect(payments.map(({ amountCents, refundedCents }) => refundedCents / amountCents)).toEqual([0, 1]);
+    expect(customerDeleted).toBe(true);
   });
 
   it('brings back no account whose user is gone', async () => {

@@ -53,7 +53,9 @@ export async function ensureCustomer(
   const replaces = deletedId ?? record.customerIds.at(-1) ?? null;
   const customerId = await ports.payments.createCustomer({ uid, email, replaces });
   if (!(await link(ports, uid, customerId))) {
-    await ports.payments.deleteCustomer(customerId);
+    // After a restore it can be an earlier customer. The deletion finds that one, and settles its payments first.
+    const { subscriptions, payments } = await ports.payments.fetchBilling(customerId);
+    if (subscriptions.length + payments.length === 0) await ports.payments.deleteCustomer(customerId);
     throw beingDeleted();
   }
   // After a restore the provider can answer with a customer that it made earlier, and that has been deleted since.
