@@ -41,6 +41,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
   const writers = new Map();
   const owners = new Map();
   const mails = new Map();
+  const deliveries = [];
   const consentIds = new Set();
   /** Every consent that was ever recorded, even one that a restore has lost. */
   const consents = [];
@@ -143,6 +144,8 @@ export function createAuditor({ recordOf, now, count, settings }) {
         else if (isRefundMail(data))
           judgeRefundMail(writers.get(data.uid), customersOf(writers.get(data.uid)), id, data, count);
         else about(data.uid).mails.push(data);
+      } else if (collection === 'mail' && data?.undeliverable) {
+        mails.get(id).droppedAt = now();
       } else if (collection === 'mail' && !data && isRecalled(mails.get(id))) {
         forgetNote(mails.get(id).writer);
         mails.delete(id);
@@ -196,6 +199,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
   return {
     writers,
     mails,
+    deliveries,
     consents,
     customersOf,
     committed,
@@ -247,6 +251,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
     },
 
     sent(call, mail) {
+      deliveries.push({ to: mail.to, at: now() });
       if (call.command === 'state' && mail.subject.endsWith('has this address')) return;
       if (isLinkMail(mail)) return noteLinkSent(call, mail);
       if (mails.get(mail.id)?.sentBy) count('mail sent again under its id');

@@ -1,8 +1,8 @@
 import { demand, demandSame } from '../violation.ts';
-import { isRightAddress } from './addresses.ts';
+import { hasHad, isRightAddress } from './addresses.ts';
 import { allowanceName } from './plan.ts';
 import { judgeMailedPrice } from './prices.ts';
-import { ANNUAL_NOTICE, DAY, DISCOUNT_NOTICE, HOUR, monthAt, TRIAL, TRIAL_NOTICE } from './terms.ts';
+import { ANNUAL_NOTICE, DAILY_NOTICES, DAY, DISCOUNT_NOTICE, HOUR, monthAt, TRIAL, TRIAL_NOTICE } from './terms.ts';
 
 const SUBJECTS = Object.entries({
   welcome: /^Welcome/,
@@ -33,6 +33,14 @@ export const forgetNote = ({ reminded }) =>
   reminded.delete([...reminded].findLast((fact) => fact.startsWith('last credit')));
 
 export const announcesDevice = ({ subject }) => subject.startsWith('A new computer');
+
+/** A notice is dropped once its inbox has had its fill for the day. Those that count may be sent after it. */
+export function isOneTooMany({ writers, deliveries }, mail) {
+  const { writer, droppedAt } = mail;
+  const holders = [...writers.values()].filter(({ inbox }) => inbox === writer.inbox);
+  const others = deliveries.filter(({ to, at }) => at >= droppedAt - DAY && holders.some((each) => hasHad(each, to)));
+  return (announcesDevice(mail) || kindOf(mail) === 'last credit') && others.length >= DAILY_NOTICES;
+}
 
 export function remindersDue({ tier, anchor, subscription }, time) {
   if (tier === 'trial') return time >= anchor + TRIAL - TRIAL_NOTICE ? [{ kind: 'trial reminder', fact: 'trial' }] : [];

@@ -1,4 +1,4 @@
-import { confirmsDeletion } from '../auditor/mail.ts';
+import { confirmsDeletion, isOneTooMany } from '../auditor/mail.ts';
 import { demandFollowed } from '../auditor/addresses.ts';
 import { demandInStep, judgeMoney } from '../auditor/money.ts';
 import { judgeCodeUses, judgePrices } from '../auditor/prices.ts';
@@ -92,7 +92,9 @@ async function demandAddressesFollowed(stage, moved) {
 
 /** An unverified inbox takes only so many mails a day, so it may need more days, each of which has to send some. */
 async function demandMailSent(stage, yesterdays = []) {
-  const unsent = [...stage.auditor.mails.values()].filter(({ writer, sentBy }) => !writer.deletion && !sentBy);
+  const unsent = [...stage.auditor.mails.values()]
+    .filter(({ writer, sentBy }) => !writer.deletion && !sentBy)
+    .filter((mail) => !isOneTooMany(stage.auditor, mail));
   if (unsent.length === 0) return;
   const isMoving = yesterdays.length === 0 || yesterdays.some(({ sentBy }) => sentBy);
   demand(
@@ -132,9 +134,7 @@ export async function converge(stage, ending, count) {
   const { mismatches, notices } = await world.server.admin.audit();
   // A restore can lose the inbox's record of a code, and the audit is right to report a second use.
   const lostUse = writers.some(({ sales }) => [...sales.values()].some(({ code, isLost }) => code && isLost));
-  // Of a deleted account it has only the provider's address, which follows a change some minutes later.
-  const movedAndLeft = deleted.some(({ former }) => former.length > 0);
-  const isExpected = (problem) => (lostUse || movedAndLeft) && problem.includes('has used the code');
+  const isExpected = (problem) => lostUse && problem.includes('has used the code');
   const pastTheBound = notices.filter(({ problem }) => problem.includes('inbox') && !isExpected(problem));
   demandSame([...mismatches, ...pastTheBound], [], 'The operator’s audit is clean');
 
