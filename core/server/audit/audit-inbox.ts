@@ -1,7 +1,8 @@
+import { codeUses } from '#ports/collections.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
-import { newestEntries } from '../kit/pages.ts';
+import { newestEntries, pagesOf } from '../kit/pages.ts';
 import type { Problems } from './audit-report.ts';
 
 // An inbox gets one trial, one Free month at a time, and each code once.
@@ -27,6 +28,17 @@ async function readGifts({ store, payments }: ServerPorts, uid: string, isAlone:
   };
 }
 
+/** The inboxes that remember each checkout. The migration of earlier uses can add a second, by the provider's address. */
+export async function readCodeUses({ store }: ServerPorts): Promise<Map<string, string[]>> {
+  const keysOf = new Map<string, string[]>();
+  for await (const page of pagesOf(store, codeUses)) {
+    for (const { id: key, data } of page) {
+      for (const id of Object.values(data.checkouts)) keysOf.set(id, [...(keysOf.get(id) ?? []), key]);
+    }
+  }
+  return keysOf;
+}
+
 const repeatsIn = (ids: string[]) => ids.filter((id, index) => ids.indexOf(id) < index);
 
 /** What has been given cannot be put right, so it is a notice. Free credits that go on being given are a mismatch. */
@@ -34,7 +46,7 @@ export async function auditInbox(
   ports: ServerPorts,
   key: string,
   { uids, deleted }: InboxAccounts,
-  inboxOfCheckout: ReadonlyMap<string, string>,
+  inboxesOfCheckout: ReadonlyMap<string, string[]>,
 ): Promise<Problems> {
   const accounts = [];
   for (const uid of uids) accounts.push(await readGifts(ports, uid, uids.length === 1));
@@ -52,7 +64,7 @@ export async function auditInbox(
       .flat()
       .filter(({ customerId }) => !counted.includes(customerId ?? ''))
       // Around a change of address, the provider can list a checkout at one address that the other's inbox allowed.
-      .filter(({ sessionId }) => (inboxOfCheckout.get(sessionId) ?? key) === key)
+      .filter(({ sessionId }) => !inboxesOfCheckout.get(sessionId)?.some((other) => other !== key))
       .map(({ sessionId, promotionId }) => [sessionId, promotionId]),
   );
   const reused = new Set([

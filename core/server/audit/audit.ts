@@ -1,4 +1,4 @@
-import { codeUses, consents, untyped, userSubscriptions } from '#ports/collections.ts';
+import { consents, untyped, userSubscriptions } from '#ports/collections.ts';
 import { messageOf } from '#ports/errors.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
@@ -6,7 +6,7 @@ import { inboxKey } from '../accounts/inboxes.ts';
 import { pagesOf } from '../kit/pages.ts';
 import { inBatches } from '../kit/work-through-due.ts';
 import { auditAccount } from './audit-account.ts';
-import { auditInbox, type InboxAccounts } from './audit-inbox.ts';
+import { auditInbox, readCodeUses, type InboxAccounts } from './audit-inbox.ts';
 import { auditCustomer, auditStrayPayment } from './audit-provider.ts';
 import { mismatch, NO_PROBLEMS, type AuditReport, type Problems } from './audit-report.ts';
 
@@ -80,14 +80,11 @@ export const audit =
       const orphans = page.filter(({ data }) => !present.has(data.uid));
       await inBatches(orphans, ({ id, data }) => record(data.uid, noteDeletedBuyer(data.uid, id), 'its checkout. '));
     }
-    const inboxOfCheckout = new Map<string, string>();
-    for await (const page of pagesOf(ports.store, codeUses)) {
-      for (const { id, data } of page) Object.values(data.checkouts).forEach((each) => inboxOfCheckout.set(each, id));
-    }
+    const inboxesOfCheckout = await readCodeUses(ports);
     await inBatches([...inboxes], ([key, { uids: found, deleted }]) => {
       const uids = found.toSorted();
       const [uid = ''] = [...uids, ...deleted.values()];
-      return record(uid, auditInbox(ports, key, { uids, deleted }, inboxOfCheckout), 'its inbox. ');
+      return record(uid, auditInbox(ports, key, { uids, deleted }, inboxesOfCheckout), 'its inbox. ');
     });
     await record('', walkProvider(), 'the provider’s customers and payments. ');
     return report;
