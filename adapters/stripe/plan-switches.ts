@@ -99,12 +99,11 @@ export async function switchToAnnual(
   const subscription = await fetchRunning(stripe, id);
   if (cycleNow(subscription) === 'annual') return;
   const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
+  // Stripe takes no amount to hold a change to, so this is asked as late as it can be.
+  if ((await quoteAnnual(stripe, id, quotedAt, offer)) !== agreedCents)
+    throw refusal('The price has changed, and nothing was charged. Please review the switch again.');
   // An earlier try may be for another amount or card, and only one can be left to pay.
   const earlierId = pendingInvoiceIdOf(subscription);
-  if (earlierId && (await quoteAnnual(stripe, id, quotedAt, offer)) !== agreedCents)
-    throw refusal(
-      'Another switch is waiting for your bank, and the price has changed. Please review the switch again.',
-    );
   if (earlierId && !(await callOff(stripe, earlierId))) return;
 
   const updated = await stripe.subscriptions.update(id, {

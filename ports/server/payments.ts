@@ -171,8 +171,8 @@ export interface PaymentsPort {
   quoteAnnual(subscriptionId: string, quotedAt: Date, offer: Offer): Promise<number>;
   /**
    * Starts a paid year now. A declined card changes nothing and is `permission-denied`. If the bank wants 3D Secure,
-   * nothing changes until the payment is confirmed at `confirmUrl`, which has to happen within 23 hours. A switch that
-   * waits for that can have used up a coupon, so replacing it at another price than `agreedCents` is `invalid-argument`.
+   * nothing changes until the payment is confirmed at `confirmUrl`, which has to happen within 23 hours. If it would
+   * cost anything but `agreedCents` by now, it is `invalid-argument`.
    */
   switchToAnnual(
     subscriptionId: string,

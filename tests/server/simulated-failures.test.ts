@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { DAY_MS, MINUTE_MS } from '#core/domain/calendar.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { ANNUAL } from '#tests/contracts/payments/drivers.ts';
+import { switchAtQuote } from '#tests/contracts/payments/drivers.ts';
 import { MAIL, refundable } from './money-steps.ts';
 import {
   balances,
@@ -94,7 +94,7 @@ describe('a withdrawn cancellation', () => {
     await user.call('cancelUserSubscription', { subscriptionId });
     await liveDays(world, 1);
     world.sandbox.renewInPortal(subscriptionId);
-    await world.ports.payments.switchToAnnual(subscriptionId, world.clock.now(), ANNUAL);
+    await switchAtQuote(world.ports.payments, subscriptionId, world.clock.now());
     await liveDays(world, 1);
     expect(subjectsTo(world, user)).toEqual([MAIL.welcome, MAIL.cancelled, MAIL.receipt, MAIL.changed]);
   });

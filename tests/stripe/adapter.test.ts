@@ -56,7 +56,7 @@ test('a 404 with no error in it is not taken for success', async () => {
 test('a switch whose reply is lost is charged once', async () => {
   const { payments, traffic, sandbox, subscription } = await withPurchase();
   traffic.faults.push({ route: 'POST /subscriptions/:id', losesReply: true });
-  await payments.switchToAnnual(subscription.id, subscription.periodStart, ANNUAL);
+  await payments.switchToAnnual(subscription.id, subscription.periodStart, ANNUAL, 9000);
   expect(sandbox.listCharges().map((charge) => charge.amountCents)).toEqual([1000, 9000]);
 });
 

@@ -75,7 +75,7 @@ test('a switch to annual charges for one year, at the offer', async () => {
   const { payments, subscription, charged, read } = await withPurchase();
   const terms = [subscription.id, subscription.periodStart, dearer(released('pro-annual'))];
   expect(await payments.quoteAnnual(...terms)).toBe(9200);
-  await payments.switchToAnnual(...terms);
+  await payments.switchToAnnual(...terms, 9200);
   expect(charged()).toEqual([1000, 9200]);
   expect((await read()).subscriptions).toMatchObject([{ nextCharge: { amountCents: 10_200 }, oddities: [] }]);
 });
@@ -93,7 +93,7 @@ test('a second try at a switch is charged what it was quoted, though the first h
   const terms = [subscription.id, subscription.periodStart, released('pro-annual')];
   sandbox.addBalance(customerId, 500);
   sandbox.requireConfirmation(customerId);
-  await payments.switchToAnnual(...terms);
+  await payments.switchToAnnual(...terms, 8500);
   expect(await payments.quoteAnnual(...terms)).toBe(8500);
   await payments.switchToAnnual(...terms, 8500);
   const open = (await payments.listInvoices(customerId, 20)).filter(({ status }) => status === 'open');

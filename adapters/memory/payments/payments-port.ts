@@ -178,14 +178,14 @@ export function sandboxPort({ records, origin, signer }: Parts): PaymentsPort {
     quoteAnnual: async (...terms) => quoteAnnual(...terms),
 
     async switchToAnnual(id, quotedAt, offer, agreedCents) {
-      const { pendingUpdate } = byId(records.read(id).subscriptions, id);
-      if (pendingUpdate && quoteAnnual(id, quotedAt, offer) !== agreedCents)
-        throw refusal(
-          'Another switch is waiting for your bank, and the price has changed. Please review the switch again.',
-        );
+      const isMade = records.look(id, ({ customer }) => {
+        const subscription = byId(customer.subscriptions, id);
+        return subscription.offer.cycle === 'annual' && subscriptions.isRunning(subscription);
+      });
+      if (isMade) return undefined;
+      if (quoteAnnual(id, quotedAt, offer) !== agreedCents)
+        throw refusal('The price has changed, and nothing was charged. Please review the switch again.');
       return changeSubscription(id, (change, subscription) => {
-        if (subscription.offer.cycle === 'annual' && subscriptions.isRunning(subscription)) return undefined;
-        requireUpgradable(change, subscription);
         const invoice = switchNow(change, subscription, switchTo(change, subscription, offer, quotedAt));
         if (invoice.status === 'paid') return undefined;
         if (!invoice.needsConfirmation) throw new AppError('permission-denied', 'Your card was declined.');

@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { TEST_CARDS } from '#adapters/memory/payments/cards.ts';
 import { addMonths, addMs, HOUR_MS } from '#core/domain/calendar.ts';
-import { ANNUAL, MONTHLY, givenCustomer, givenPastDue, givenSubscribed, openProCheckout, SITE } from './drivers.ts';
+import {
+  ANNUAL,
+  MONTHLY,
+  givenCustomer,
+  givenPastDue,
+  givenSubscribed,
+  openProCheckout,
+  SITE,
+  switchAtQuote,
+} from './drivers.ts';
 
 const SECURE = TEST_CARDS.needsConfirmation;
 
@@ -9,7 +18,7 @@ export function cardsContract(open) {
   async function waitingSwitch() {
     const subscriber = await givenSubscribed(open);
     subscriber.sandbox.requireConfirmation(subscriber.customerId);
-    const result = await subscriber.payments.switchToAnnual(subscriber.id, subscriber.now(), ANNUAL);
+    const result = await switchAtQuote(subscriber.payments, subscriber.id, subscriber.now());
     return { ...subscriber, result, invoice: await subscriber.latestInvoice() };
   }
 
@@ -144,7 +153,7 @@ export function cardsContract(open) {
   test('asking again for a switch that waits leaves one invoice to pay', async () => {
     const { payments, id, now, invoices, latestInvoice } = await waitingSwitch();
     const cents = await payments.quoteAnnual(id, now(), ANNUAL);
-    await expect(payments.switchToAnnual(id, now(), ANNUAL, cents - 1)).rejects.toThrow('the price has changed');
+    await expect(payments.switchToAnnual(id, now(), ANNUAL, cents - 1)).rejects.toThrow('The price has changed');
     expect(await payments.switchToAnnual(id, now(), ANNUAL, cents)).toEqual({
       confirmUrl: (await latestInvoice()).payUrl,
     });
@@ -154,7 +163,7 @@ export function cardsContract(open) {
   test('a declined switch leaves nothing to pay', async () => {
     const { payments, id, customerId, now, declineCard, invoices } = await givenSubscribed(open);
     declineCard(customerId);
-    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toMatchObject({ code: 'permission-denied' });
+    await expect(switchAtQuote(payments, id, now())).rejects.toMatchObject({ code: 'permission-denied' });
     expect((await invoices()).filter(([status]) => status !== 'void')).toEqual([['paid', 1000]]);
   });
 }

@@ -131,3 +131,6 @@ export const DRIVERS = {
     return sandboxDriver({ payments, sandbox, clock, sign, deliverWebhooks, close: closeWithoutViolations });
   },
 };
+
+export const switchAtQuote = async (payments, id, at, offer = ANNUAL) =>
+  payments.switchToAnnual(id, at, offer, await payments.quoteAnnual(id, at, offer));

@@ -11,6 +11,7 @@ import {
   openProCheckout,
   PACK,
   REFUSED,
+  switchAtQuote,
 } from './drivers.ts';
 
 const offerAt = (lookupKey, amountCents) => ({
@@ -44,7 +45,7 @@ export function sellingContract(open) {
     const { payments, id, now, passRenewal, charged } = await givenSubscribed(open);
     const [annual, monthly] = [offerAt('pro-annual', 12_000), offerAt('pro-monthly', 1300)];
     expect(await payments.quoteAnnual(id, now(), annual)).toBe(11_000);
-    await payments.switchToAnnual(id, now(), annual);
+    await switchAtQuote(payments, id, now(), annual);
     expect(await payments.quoteRenewal(id, monthly, addMonths(now(), 12))).toEqual({
       amountCents: 1300,
       taxAdded: false,
@@ -181,13 +182,13 @@ export function sellingContract(open) {
     const renewal = await payments.quoteRenewal(id, ANNUAL, addMonths(now(), 12));
     expect(renewal).toMatchObject({ amountCents: ANNUAL.amountCents, endsDiscount: true });
     sandbox.failNextRenewal(customerId);
-    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toMatchObject({ code: 'permission-denied' });
+    await expect(switchAtQuote(payments, id, now())).rejects.toMatchObject({ code: 'permission-denied' });
     expect((await read()).nextCharge.amountCents).toBe(MONTHLY.amountCents / 2);
 
     sandbox.updateCard(customerId, undefined, { forSubscriptions: true });
     const dueCents = ANNUAL.amountCents - MONTHLY.amountCents / 2;
     expect(await payments.quoteAnnual(id, now(), ANNUAL)).toBe(dueCents);
-    await payments.switchToAnnual(id, now(), ANNUAL);
+    await switchAtQuote(payments, id, now());
     await passRenewal();
     expect((await charged()).slice(1)).toEqual([dueCents, ANNUAL.amountCents]);
   });
@@ -244,7 +245,7 @@ export function sellingContract(open) {
     const { id, nextCharge } = await read();
     expect(nextCharge).toEqual({ amountCents: 500, taxAdded: true });
     expect(await payments.quoteAnnual(id, now(), ANNUAL)).toBe(5400);
-    await payments.switchToAnnual(id, now(), ANNUAL);
+    await switchAtQuote(payments, id, now());
     expect(await payments.quoteRenewal(id, offerAt('pro-monthly', 1000), addMonths(now(), 12))).toMatchObject(
       nextCharge,
     );
@@ -266,7 +267,7 @@ export function sellingContract(open) {
 
     const { id } = await read();
     expect(await payments.quoteAnnual(id, now(), ANNUAL)).toBe(year - month);
-    await payments.switchToAnnual(id, now(), ANNUAL);
+    await switchAtQuote(payments, id, now());
     await payments.cancelAtPeriodEnd(id);
     expect(await read()).toMatchObject({ ...terms, nextCharge: null });
     await payments.renew(id);
@@ -287,7 +288,7 @@ export function sellingContract(open) {
     const { payments, buyPro, buyPack, read, now, charged } = await buyer();
     await buyPro({ tax }, { country: 'GB' });
     await buyPack({ tax: 'included' }, { country: 'GB' });
-    await payments.switchToAnnual((await read()).id, now(), ANNUAL);
+    await switchAtQuote(payments, (await read()).id, now());
     expect(await read()).toMatchObject({ tax, includedTaxShare: 0, nextCharge: { taxAdded: tax } });
     expect((await charged()).at(-1)).toBe(Math.round((ANNUAL.amountCents - MONTHLY.amountCents) * (tax ? 1.2 : 1)));
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addDays, addMonths, addMs, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-import { ANNUAL, MONTHLY, givenPastDue, givenSubscribed, REFUSED } from './drivers.ts';
+import { ANNUAL, MONTHLY, givenPastDue, givenSubscribed, REFUSED, switchAtQuote } from './drivers.ts';
 
 export function subscriptionsContract(open) {
   const subscribed = (pricingId?) => givenSubscribed(open, pricingId);
@@ -184,8 +184,9 @@ export function subscriptionsContract(open) {
     await moveTo(halfway);
     expect(await payments.quoteAnnual(id, halfway, ANNUAL)).toBe(9500);
     await moveTo(addDays(halfway, 1));
-    await payments.switchToAnnual(id, halfway, ANNUAL);
-    await payments.switchToAnnual(id, halfway, ANNUAL);
+    await expect(payments.switchToAnnual(id, halfway, ANNUAL, 9499)).rejects.toMatchObject(REFUSED);
+    await payments.switchToAnnual(id, halfway, ANNUAL, 9500);
+    await payments.switchToAnnual(id, halfway, ANNUAL, 9500);
     const annual = await read();
     const end = addMonths(annual.periodStart, 12);
     expect(annual).toMatchObject({ cycle: 'annual', startedAt: first.startedAt, periodEnd: end, paidThrough: end });
@@ -199,19 +200,19 @@ export function subscriptionsContract(open) {
   test('a declined switch changes nothing', async () => {
     const { payments, id, first, read, now, declineCard, customerId } = await subscribed();
     await declineCard(customerId);
-    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toMatchObject({ code: 'permission-denied' });
+    await expect(switchAtQuote(payments, id, now())).rejects.toMatchObject({ code: 'permission-denied' });
     expect(await read()).toEqual(first);
   });
 
   test('there is no switch on a stale quote, while cancelling, or for an unpaid period', async () => {
     const { payments, id, first, now, moveTo } = await subscribed();
-    await expect(payments.switchToAnnual(id, addDays(first.periodStart, -1), ANNUAL)).rejects.toMatchObject(REFUSED);
+    await expect(payments.switchToAnnual(id, addDays(first.periodStart, -1), ANNUAL)).rejects.toThrow('out of date');
     await expect(payments.setNextCycle(id, ANNUAL)).rejects.toMatchObject(REFUSED);
     await payments.cancelAtPeriodEnd(id);
     await expect(payments.quoteAnnual(id, now(), ANNUAL)).rejects.toMatchObject(REFUSED);
     await payments.renew(id);
     await moveTo(addMs(first.periodEnd, MINUTE_MS));
-    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toMatchObject(REFUSED);
+    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toThrow('has been paid for');
   });
 
   test('monthly takes over when the paid year ends, and can become annual again', async () => {
@@ -231,7 +232,7 @@ export function subscriptionsContract(open) {
       ['paid', 1000],
       ['paid', 10_000],
     ]);
-    await payments.switchToAnnual(id, now(), ANNUAL);
+    await switchAtQuote(payments, id, now());
     expect((await read()).cycle).toBe('annual');
   });
 
