@@ -189,8 +189,8 @@ export const MUTANTS = {
   ]),
   'newest-card-not-tried': mutant(
     'The newest card is tried before the end',
-    [`${BILLING}/sync-billing.ts`, 'plan.review.retryIds.length > 0', 'false'],
-    [`${BILLING}/sync-billing.ts`, 'tryCardFirst(ports, uid, state)', 'null'],
+    [`${BILLING}/sync-billing.ts`, 'plan.review.retryIds.some((id) => !triedIds.includes(id))', 'false'],
+    [`${BILLING}/sync-billing.ts`, 'tryCardFirst(ports, uid, state, triedIds)', 'null'],
   ),
   'cancelled-period-runs-on': mutant('A cancellation reaches the provider, and ends a period that is not paid for', [
     `${BILLING}/cancel-and-renew.ts`,

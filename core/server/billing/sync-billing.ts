@@ -38,7 +38,7 @@ interface Fetched {
  * Resolves to `null` if another sync has committed since the bookkeeping was `read` and this state would change anything:
  * the other's may be newer.
  */
-const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetched, cardTried: boolean) =>
+const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetched, triedIds: string[]) =>
   ports.store.transact(async (transaction) => {
     const stored = await readBookkeeping(transaction, uid);
     if (stored.deletion) throw beingDeleted();
@@ -51,7 +51,7 @@ const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetche
     const { decision } = plan;
     const record = await share(plan.record);
     const left = await inboxes.paymentsLeftFor(record, hasVerified(before));
-    const awaitsCard = !cardTried && plan.review.retryIds.length > 0;
+    const awaitsCard = plan.review.retryIds.some((id) => !triedIds.includes(id));
     const unfinished = plan.correcting || awaitsCard;
     const report = await prepareReport(transaction, uid, plan.findings, now);
     const changes = unfinished || report.changed || decision.account !== before || !sameData(record, stored);
@@ -77,18 +77,24 @@ const commit = (ports: ServerPorts, uid: string, { read, state, addOns }: Fetche
   });
 
 /**
- * Tries another card on a failed renewal, before the sync stores that failure and mails it. Once it is `tried`, `state`
- * is out of date. An error is handed back, so that the sync can first store what it has.
+ * Tries another card on each failed renewal, once in a sync, before it stores that failure and mails it. Once any is
+ * `tried`, `state` is out of date. An error is handed back, so that the sync can first store what it has.
  */
-async function tryCardFirst({ store, clock, payments }: ServerPorts, uid: string, state: ProviderState) {
+async function tryCardFirst(
+  { store, clock, payments }: ServerPorts,
+  uid: string,
+  state: ProviderState,
+  triedIds: string[],
+) {
   if (!state.subscriptions.some(({ openRenewal }) => openRenewal?.hasUntriedCard)) return null;
   const record = await readBookkeeping(store, uid);
   if (record.deletion) return null;
   const now = trustedTime(clock.billingNow(), state.asOf);
   const { retryIds } = reviewOf(await requireAccount(store, uid), record, state, now);
+  const tried = retryIds.filter((id) => !triedIds.includes(id));
   try {
-    for (const id of retryIds) await payments.payWithChosenCard(id);
-    return retryIds.length > 0 ? 'tried' : null;
+    for (const id of tried) await payments.payWithChosenCard(id);
+    return tried.length > 0 ? { tried } : null;
   } catch (error) {
     return { error };
   }
@@ -112,19 +118,19 @@ export interface Synced {
 
 /** Makes an open account match the provider's present state. Webhooks, checkouts and the sweep all come here. */
 export async function syncBilling(ports: ServerPorts, uid: string): Promise<Synced> {
-  let cardTried = false;
+  const triedIds: string[] = [];
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const read = await readBookkeeping(ports.store, uid);
     if (read.deletion) throw beingDeleted();
     const state = await fetchForSync(ports.payments, uid, read);
     logWrongClock(ports, state);
-    const card = cardTried ? null : await tryCardFirst(ports, uid, state);
-    if (card === 'tried') {
-      cardTried = true;
+    const card = await tryCardFirst(ports, uid, state, triedIds);
+    if (card?.tried) {
+      triedIds.push(...card.tried);
       continue;
     }
     const addOns = state.packs.length > 0 ? await readAddOns(ports.store, uid) : null;
-    const committed = await commit(ports, uid, { read, state, addOns }, cardTried);
+    const committed = await commit(ports, uid, { read, state, addOns }, triedIds);
     if (!committed) continue;
     const { plan, awaitsCard, left, reported } = committed;
     for (const finding of reported) ports.log.info('Billing needs a look', { uid, ...finding });
