@@ -54,6 +54,7 @@ function passTime(context, document) {
 
 /** Follows the customers that a sync fetched, and returns the news in them. */
 function learn({ writer, call, time, count }, { customers, duplicateIds }, told) {
+  writer.trustsBackup = false;
   for (const { id, revision, charges } of customers) {
     writer.revisions.set(id, revision);
     const lost = charges.flatMap(({ disputes }) => disputes).filter(({ status }) => status === 'lost');
@@ -114,7 +115,8 @@ function noteAllowance({ writer, count }, before) {
   const startedAt = monthStart(plan.anchor, plan.month);
   // A month that began during a hold is given from the moment at which paid time starts again.
   const paidFrom = plan.subscription?.periods.find(({ to }) => to > startedAt)?.from ?? 0;
-  if (plan.tier === 'pro') writer.proMonths.add(Math.max(startedAt, paidFrom));
+  // Between a restore and the next sync, a year can refill that has been ended and refunded since the backup.
+  if (plan.tier === 'pro' && !writer.trustsBackup) writer.proMonths.add(Math.max(startedAt, paidFrom));
   if (before?.tier === 'pro' && plan.tier === 'free' && plan.anchor === before.paused?.anchor)
     count('Free month outlived Pro');
   if (plan.month === 0) return;

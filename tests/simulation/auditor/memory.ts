@@ -110,6 +110,7 @@ export function backUp({ writers, mails, consentIds }) {
   return () => {
     for (const sale of salesOf()) sale.isLost ||= !savedSales.includes(sale);
     for (const [target, fields] of saved) Object.assign(target, fields);
+    for (const writer of writers.values()) writer.trustsBackup = true;
     refill(mails, savedMails);
     for (const id of consentIds.difference(savedConsentIds)) consentIds.delete(id);
   };
