@@ -1,6 +1,7 @@
 import { demand } from '../violation.ts';
 import { seenBy } from './addresses.ts';
 import { begin, endOfMonth, freeMonthIn, planAt } from './plan.ts';
+import { SECOND } from './terms.ts';
 
 // What the accounts of one inbox share: one Free month at a time, and their lost disputes.
 
@@ -126,6 +127,8 @@ export function judgeFreeBound({ writer, call, time }, { planId, status, plan, n
   if (!isGiven || former.length + inbox.movers.length > 0) return;
   const { credits, until } = inbox.given;
   const isSameMonth = nextReset === until && plan <= credits + (call.command === 'release' ? 1 : 0);
-  demand(isSameMonth || time >= until, 'No Free credits come before the inbox’s month is over', { credits, until });
+  // On a wrong clock `time` is the provider's, in whole seconds, so the month can have ended just after it.
+  const isOver = (call.clockErrorMs ? time + SECOND - 1 : time) >= until;
+  demand(isSameMonth || isOver, 'No Free credits come before the inbox’s month is over', { credits, until });
   if (plan > 0 || call.command === 'spend') inbox.given = { credits: plan, until: nextReset };
 }
