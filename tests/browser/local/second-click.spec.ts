@@ -1,5 +1,7 @@
 import { expect, test } from '../support/fixtures.ts';
 
+test.use({ timesItsClicks: true });
+
 test('a second click does not sign out the device that slid under the pointer', async ({ page, seed }) => {
   await seed.writer();
   for (const name of ['One', 'Two', 'Three', 'Four']) await seed.device(name);

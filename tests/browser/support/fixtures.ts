@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { appCode } from '../../support/operator.ts';
 import { enterCode, showKey } from '../steps/console.ts';
@@ -21,7 +22,7 @@ interface Seed extends Seeding {
 }
 
 export const test = base.extend<
-  { email: string; desktop: Desktop; seed: Seed },
+  { email: string; desktop: Desktop; seed: Seed; timesItsClicks: boolean },
   { backendName: string; backend: Backend }
 >({
   backendName: ['local', { scope: 'worker', option: true }],
@@ -38,8 +39,12 @@ export const test = base.extend<
 
   baseURL: ({ backend }, use) => use(backend.origin),
 
+  /** For a test of the pause between two clicks. */
+  timesItsClicks: [false, { option: true }],
+
   /** Any error that a page leaves uncaught fails the test. */
-  context: async ({ context, backend }, use) => {
+  context: async ({ context, backend, timesItsClicks }, use) => {
+    if (!timesItsClicks) await context.addInitScript({ path: join(import.meta.dirname, 'unhurried-clicks.js') });
     const uncaught = [];
     context.on('weberror', (webError) => uncaught.push(webError.error().message));
     await backend.prepare(context);

@@ -7,15 +7,15 @@ import { startBackend } from '../support/local-backend.ts';
 import { startWebKit } from './start-webkit.ts';
 import { tabOf } from './tab.ts';
 
+const FIRST_SCRIPTS = ['record-errors.js', '../support/unhurried-clicks.js'];
+
 /** WebKit's driver can neither read the console nor run a script before a page's own, so the pages carry one. */
-function copySiteWithErrorRecorder(copy: string) {
+function copySiteWithFirstScript(copy: string) {
   cpSync(process.env.SITE_DIR ?? 'dist/local', copy, { recursive: true });
-  cpSync(join(import.meta.dirname, 'record-errors.js'), join(copy, 'assets/record-errors.js'));
+  const scripts = FIRST_SCRIPTS.map((name) => readFileSync(join(import.meta.dirname, name), 'utf8'));
+  writeFileSync(join(copy, 'assets/first.js'), scripts.join('\n'));
   for (const file of globSync(join(copy, '**/*.html'))) {
-    writeFileSync(
-      file,
-      readFileSync(file, 'utf8').replace('<script', '<script src="/assets/record-errors.js"></script>$&'),
-    );
+    writeFileSync(file, readFileSync(file, 'utf8').replace('<script', '<script src="/assets/first.js"></script>$&'));
   }
 }
 
@@ -29,7 +29,7 @@ export const test = base.extend<{ driver: WebDriver; tab: ReturnType<typeof tabO
   backend: [
     async ({}, use) => {
       using site = mkdtempDisposableSync(join(tmpdir(), 'cold-open-site-'));
-      copySiteWithErrorRecorder(site.path);
+      copySiteWithFirstScript(site.path);
       addUnstartedSignUp(site.path);
       process.env.SITE_DIR = site.path;
       const backend = await startBackend();
