@@ -20,6 +20,7 @@ import {
   isRecalled,
   judgeReceipt,
   judgeSent,
+  queuedMail,
 } from './mail.ts';
 import { backUp, newWriter } from './memory.ts';
 import { planAt, spendable } from './plan.ts';
@@ -135,7 +136,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
         consentIds.add(id);
         consents.push(data);
       } else if (collection === 'mail' && data && !mails.has(id)) {
-        mails.set(id, { writer: writers.get(data.uid), to: data.to, subject: data.subject, sentBy: null });
+        mails.set(id, queuedMail(writers.get(data.uid), data));
         if (holdsReceipt(data)) judgeReceipt(writers.get(data.uid), customersOf(writers.get(data.uid)), id, data);
         if (confirmsDeletion(data)) count('mail: deleted');
         else if (isAboutAddress(data)) judgeAddressMail(writers.get(data.uid), data);

@@ -24,6 +24,14 @@ const SUBJECTS = Object.entries({
 
 const kindOf = ({ subject }) => SUBJECTS.find(([, pattern]) => pattern.test(subject))?.[0] ?? subject;
 
+export const queuedMail = (writer, { to, subject }) => ({
+  writer,
+  to,
+  subject,
+  wasVerified: writer.verified,
+  sentBy: null,
+});
+
 export const confirmsDeletion = (mail) => kindOf(mail) === 'deleted';
 
 /** Of a mail that is removed. A release takes back an unsent note on the last credit, which can then come again. */
@@ -36,10 +44,11 @@ export const announcesDevice = ({ subject }) => subject.startsWith('A new comput
 
 /** A notice is dropped once its inbox has had its fill for the day. Those that count may be sent after it. */
 export function isOneTooMany({ writers, deliveries }, mail) {
-  const { writer, droppedAt } = mail;
+  const { writer, droppedAt, wasVerified } = mail;
+  const limit = DAILY_NOTICES[wasVerified ? 'verified' : 'unverified'];
   const holders = [...writers.values()].filter(({ inbox }) => inbox === writer.inbox);
   const others = deliveries.filter(({ to, at }) => at >= droppedAt - DAY && holders.some((each) => hasHad(each, to)));
-  return (announcesDevice(mail) || kindOf(mail) === 'last credit') && others.length >= DAILY_NOTICES;
+  return (announcesDevice(mail) || kindOf(mail) === 'last credit') && others.length >= limit;
 }
 
 export function remindersDue({ tier, anchor, subscription }, time) {

@@ -25,7 +25,7 @@ export const GRACE = 7 * DAY;
 export const TRIAL_NOTICE = 3 * DAY;
 export const ANNUAL_NOTICE = 30 * DAY;
 export const DISCOUNT_NOTICE = 7 * DAY;
-export const DAILY_NOTICES = 5;
+export const DAILY_NOTICES = { unverified: 5, verified: 20 };
 
 export const discounted = (cents, percentOff = 0) => cents - Math.round((cents * percentOff) / 100);
 
