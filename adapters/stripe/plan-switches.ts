@@ -69,18 +69,24 @@ async function heldBalanceCents(stripe: Stripe, subscription: Stripe.Subscriptio
   return (after ?? before) - before;
 }
 
-export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, offer: Offer): Promise<number> {
-  const subscription = await fetchRunning(stripe, id);
+type Upgrade = Awaited<ReturnType<typeof prepareUpgrade>>;
+
+async function previewCents(stripe: Stripe, subscription: Stripe.Subscription, upgrade: Upgrade): Promise<number> {
   // With none of its own, a subscription has its customer's discount. A preview has to be told that.
   const owner = expanded(subscription.customer);
   const inherited = !owner?.deleted && owner?.discount ? [owner.discount] : [];
   const preview = await stripe.invoices.createPreview({
-    subscription: id,
-    subscription_details: await prepareUpgrade(stripe, subscription, quotedAt, offer),
+    subscription: subscription.id,
+    subscription_details: upgrade,
     discounts: discountsOnAnnual(subscription, inherited),
     automatic_tax: { enabled: subscription.automatic_tax.enabled },
   });
   return Math.max(0, preview.amount_due - (await heldBalanceCents(stripe, subscription)));
+}
+
+export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, offer: Offer): Promise<number> {
+  const subscription = await fetchRunning(stripe, id);
+  return previewCents(stripe, subscription, await prepareUpgrade(stripe, subscription, quotedAt, offer));
 }
 
 /** Voids the invoice of a waiting switch, which calls the switch off. False if it has been paid meanwhile. */
@@ -100,7 +106,7 @@ export async function switchToAnnual(
   if (cycleNow(subscription) === 'annual') return;
   const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
   // Stripe takes no amount to hold a change to, so this is asked as late as it can be.
-  if ((await quoteAnnual(stripe, id, quotedAt, offer)) !== agreedCents)
+  if ((await previewCents(stripe, subscription, upgrade)) !== agreedCents)
     throw refusal('The price has changed, and nothing was charged. Please review the switch again.');
   // An earlier try may be for another amount or card, and only one can be left to pay.
   const earlierId = pendingInvoiceIdOf(subscription);

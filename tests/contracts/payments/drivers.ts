@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { createSandboxPayments } from '#adapters/memory/payments/sandbox-payments.ts';
 import { memoryShelves } from '#adapters/memory/shelves.ts';
 import { cryptoIds } from '#adapters/node/system.ts';
@@ -12,6 +13,7 @@ import { fakeClock } from '#tests/support/world.ts';
 export const SITE = 'https://coldopen.example';
 export const WORDING = 'I agree that Pro renews until I cancel.';
 export const REFUSED = { code: 'invalid-argument' };
+export const refusedAs = (words) => ({ ...REFUSED, message: expect.stringContaining(words) });
 export const [MONTHLY, ANNUAL, PACK] = ['pro-monthly', 'pro-annual', 'credit-pack'].map((key) =>
   offerFor(key, 'Cold Open'),
 );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addDays, addMonths, addMs, HOUR_MS, MINUTE_MS } from '#core/domain/calendar.ts';
-import { ANNUAL, MONTHLY, givenPastDue, givenSubscribed, REFUSED, switchAtQuote } from './drivers.ts';
+import { ANNUAL, MONTHLY, givenPastDue, givenSubscribed, REFUSED, refusedAs, switchAtQuote } from './drivers.ts';
 
 export function subscriptionsContract(open) {
   const subscribed = (pricingId?) => givenSubscribed(open, pricingId);
@@ -206,13 +206,15 @@ export function subscriptionsContract(open) {
 
   test('there is no switch on a stale quote, while cancelling, or for an unpaid period', async () => {
     const { payments, id, first, now, moveTo } = await subscribed();
-    await expect(payments.switchToAnnual(id, addDays(first.periodStart, -1), ANNUAL)).rejects.toThrow('out of date');
+    await expect(payments.switchToAnnual(id, addDays(first.periodStart, -1), ANNUAL)).rejects.toMatchObject(
+      refusedAs('out of date'),
+    );
     await expect(payments.setNextCycle(id, ANNUAL)).rejects.toMatchObject(REFUSED);
     await payments.cancelAtPeriodEnd(id);
     await expect(payments.quoteAnnual(id, now(), ANNUAL)).rejects.toMatchObject(REFUSED);
     await payments.renew(id);
     await moveTo(addMs(first.periodEnd, MINUTE_MS));
-    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toThrow('has been paid for');
+    await expect(payments.switchToAnnual(id, now(), ANNUAL)).rejects.toMatchObject(refusedAs('has been paid for'));
   });
 
   test('monthly takes over when the paid year ends, and can become annual again', async () => {
