@@ -202,6 +202,29 @@ describe('a first purchase that a restored backup lacks', () => {
     expect(customerDeleted).toBe(true);
   });
 
+  it('cannot be paid for while a checkout that meets the deletion removes its customer', async () => {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap });
+    const user = world.newUser();
+    await planOf(user);
+    const restore = backUp(world);
+    const forgotten = await openCheckout(user);
+    await restore();
+    ports.once('payments.findCustomersOf', async (proceed) => {
+      ports.once('payments.findCustomersOf', outage);
+      await user.call('deleteUserAccount', { confirm: true });
+      return proceed();
+    });
+    let attempt;
+    ports.once('payments.deleteCustomer', (proceed) => {
+      attempt = world.sandbox.payCheckout(forgotten);
+      return proceed();
+    });
+    await expect(openCheckout(user)).rejects.toThrow('This account is being deleted.');
+    expect(world.sandbox.listCharges()).toEqual([]);
+    expect(attempt).toBe('not-open');
+  });
+
   it('brings back no account whose user is gone', async () => {
     const { world, user, subscriptionId } = await givenRestore({ signedUpBefore: false });
     await world.ports.identity.remove(user.uid);

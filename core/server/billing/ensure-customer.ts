@@ -7,6 +7,7 @@ import { decide } from '../../domain/ledger/decide.ts';
 import { findAccount, saveDecision } from '../accounts/account-store.ts';
 import { beingDeleted, nextDue, readBookkeeping, withNextVersion } from '../accounts/bookkeeping.ts';
 import { queueFollowUp } from '../accounts/record-address.ts';
+import { expireCheckouts } from './expire-checkouts.ts';
 import { findLostCustomers } from './find-customers.ts';
 import { requireOffer } from './require-offer.ts';
 import { syncBilling } from './sync-billing.ts';
@@ -54,6 +55,7 @@ export async function ensureCustomer(
   const customerId = await ports.payments.createCustomer({ uid, email, replaces });
   if (!(await link(ports, uid, customerId))) {
     // After a restore it can be an earlier customer. The deletion finds that one, and settles its payments first.
+    await expireCheckouts(ports, customerId);
     const { subscriptions, payments } = await ports.payments.fetchBilling(customerId);
     if (subscriptions.length + payments.length === 0) await ports.payments.deleteCustomer(customerId);
     throw beingDeleted();

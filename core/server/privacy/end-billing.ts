@@ -10,6 +10,7 @@ import { doubledPayments, paidTooLate, refundOwedCents } from '../../domain/ledg
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
 import { readBookkeeping } from '../accounts/bookkeeping.ts';
+import { expireCheckouts } from '../billing/expire-checkouts.ts';
 import { fetchProviderState, type ProviderState } from '../billing/provider-state.ts';
 import { createIfAbsent } from '../kit/if-absent.ts';
 
@@ -96,9 +97,7 @@ const recordDisputes = ({ store, clock }: ServerPorts, uid: string, { payments, 
 /** Settles what a sync would have, since none can commit any more, and then deletes the provider's customers. */
 export async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date) {
   const { payments, store } = ports;
-  for (const customerId of record.customerIds) {
-    for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
-  }
+  for (const customerId of record.customerIds) await expireCheckouts(ports, customerId);
   // A payment whose webhook has not come yet is still owed its consent record, or its refund.
   const { account, state, review } = await reviewBilling(ports, uid, record);
   await createIfAbsent(store, consents, state.consents);

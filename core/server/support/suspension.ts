@@ -4,6 +4,7 @@ import { readBookkeeping } from '../accounts/bookkeeping.ts';
 import { penFor } from '../mail/letter.ts';
 import { queueMail } from '../mail/queue-mail.ts';
 import { restoredLetter, suspendedLetter } from './support-letters.ts';
+import { expireCheckouts } from '../billing/expire-checkouts.ts';
 import { syncBilling, syncIfPossible } from '../billing/sync-billing.ts';
 import { endAllSessions } from '../devices/end-devices.ts';
 import { openWriter, requireWriter } from '../accounts/writer.ts';
@@ -11,9 +12,8 @@ import { openWriter, requireWriter } from '../accounts/writer.ts';
 /** Someone who cannot sign in cannot cancel, so nothing may be left that would charge them. */
 async function stopCharging(ports: ServerPorts, uid: string): Promise<void> {
   const { payments } = ports;
-  for (const customerId of (await readBookkeeping(ports.store, uid)).customerIds) {
-    for (const sessionId of await payments.listOpenCheckouts(customerId)) await payments.expireCheckout(sessionId);
-  }
+  const { customerIds } = await readBookkeeping(ports.store, uid);
+  for (const customerId of customerIds) await expireCheckouts(ports, customerId);
   const { account } = await syncBilling(ports, uid);
   const { subscription, onHold } = account;
   const renewingId = subscription ? !subscription.cancelAt && subscription.id : onHold?.subscriptionId;
