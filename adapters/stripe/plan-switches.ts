@@ -89,6 +89,25 @@ export async function quoteAnnual(stripe: Stripe, id: string, quotedAt: Date, of
   return previewCents(stripe, subscription, await prepareUpgrade(stripe, subscription, quotedAt, offer));
 }
 
+/** Stripe takes no amount to hold a change to, so it is priced as late as it can be. `null` if it is made already. */
+async function upgradeAtPrice(
+  stripe: Stripe,
+  subscription: Stripe.Subscription,
+  quotedAt: Date,
+  offer: Offer,
+  agreedCents: number,
+): Promise<Upgrade | null> {
+  try {
+    const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
+    if ((await previewCents(stripe, subscription, upgrade)) === agreedCents) return upgrade;
+    throw refusal('The price has changed, and nothing was charged. Please review the switch again.');
+  } catch (error) {
+    // An earlier try may have been paid since the subscription was fetched.
+    if (cycleNow(await fetchRunning(stripe, subscription.id)) === 'annual') return null;
+    throw error;
+  }
+}
+
 /** Voids the invoice of a waiting switch, which calls the switch off. False if it has been paid meanwhile. */
 async function callOff(stripe: Stripe, invoiceId: string): Promise<boolean> {
   await voidInvoice(stripe, invoiceId);
@@ -104,10 +123,8 @@ export async function switchToAnnual(
 ): Promise<{ confirmUrl: string } | void> {
   const subscription = await fetchRunning(stripe, id);
   if (cycleNow(subscription) === 'annual') return;
-  const upgrade = await prepareUpgrade(stripe, subscription, quotedAt, offer);
-  // Stripe takes no amount to hold a change to, so this is asked as late as it can be.
-  if ((await previewCents(stripe, subscription, upgrade)) !== agreedCents)
-    throw refusal('The price has changed, and nothing was charged. Please review the switch again.');
+  const upgrade = await upgradeAtPrice(stripe, subscription, quotedAt, offer, agreedCents);
+  if (!upgrade) return;
   // An earlier try may be for another amount or card, and only one can be left to pay.
   const earlierId = pendingInvoiceIdOf(subscription);
   if (earlierId && !(await callOff(stripe, earlierId))) return;

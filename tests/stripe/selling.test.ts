@@ -102,6 +102,23 @@ test('a second try at a switch is charged what it was quoted, though the first h
   expect(charged()).toEqual([1000, 8500]);
 });
 
+test.each([
+  ['names another amount', { status: 200, body: { object: 'invoice', amount_due: 0 } }],
+  ['is refused', { status: 400, body: { error: { type: 'invalid_request_error', message: 'Nothing to prorate.' } } }],
+])('a second try succeeds if the first is paid meanwhile, and its preview %s', async (_, reply) => {
+  const { payments, sandbox, customerId, subscription, charged, traffic } = await withPurchase();
+  const terms = [subscription.id, subscription.periodStart, released('pro-annual'), 9000];
+  sandbox.requireConfirmation(customerId);
+  await payments.switchToAnnual(...terms);
+  const waiting = (await payments.listInvoices(customerId, 20)).find(({ status }) => status === 'open');
+  traffic.faults.push(
+    { route: 'GET /invoices', before: () => sandbox.payInvoice(waiting.id, { confirm: true }) },
+    { route: 'POST /invoices/create_preview', reply },
+  );
+  expect(await payments.switchToAnnual(...terms)).toBeUndefined();
+  expect(charged()).toEqual([1000, 9000]);
+});
+
 test('a code that Stripe refuses without naming a parameter is still named as the cause', async () => {
   const { payments, traffic } = await connect();
   const pack = { customerId: await payments.createCustomer(USER), successUrl: SITE, cancelUrl: SITE };
