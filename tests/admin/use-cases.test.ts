@@ -66,6 +66,15 @@ describe('the audit', () => {
     const unchecked = { problem: expect.stringContaining('Could not be checked') };
     expect((await world.server.admin.audit()).mismatches).toMatchObject([unchecked, unchecked, unchecked]);
   });
+
+  it.each(['code_uses', 'consents'])('goes on past a damaged record in %s, and reports it', async (collection) => {
+    const { world } = await givenSubscriber();
+    await put(world, collection, 'damaged', { checkouts: 5 });
+    expect(await world.server.admin.audit()).toMatchObject({
+      customers: 1,
+      mismatches: [{ problem: expect.stringContaining('Could not be checked') }],
+    });
+  });
 });
 
 describe('the statistics', () => {

@@ -69,6 +69,24 @@ export const audit =
       return NO_PROBLEMS;
     }
 
+    async function walkConsents(): Promise<Problems> {
+      for await (const page of pagesOf(ports.store, consents)) {
+        const orphans = page.filter(({ data }) => !present.has(data.uid));
+        await inBatches(orphans, ({ id, data }) => record(data.uid, noteDeletedBuyer(data.uid, id), 'its checkout. '));
+      }
+      return NO_PROBLEMS;
+    }
+
+    async function walkInboxes(): Promise<Problems> {
+      const inboxesOfCheckout = await readCodeUses(ports);
+      await inBatches([...inboxes], ([key, { uids: found, deleted }]) => {
+        const uids = found.toSorted();
+        const [uid = ''] = [...uids, ...deleted.values()];
+        return record(uid, auditInbox(ports, key, { uids, deleted }, inboxesOfCheckout), 'its inbox. ');
+      });
+      return NO_PROBLEMS;
+    }
+
     for await (const page of pagesOf(ports.store, untyped(userSubscriptions.path))) {
       await inBatches(page, ({ id }) => {
         report.accounts++;
@@ -76,16 +94,8 @@ export const audit =
         return record(id, checkAccount(id));
       });
     }
-    for await (const page of pagesOf(ports.store, consents)) {
-      const orphans = page.filter(({ data }) => !present.has(data.uid));
-      await inBatches(orphans, ({ id, data }) => record(data.uid, noteDeletedBuyer(data.uid, id), 'its checkout. '));
-    }
-    const inboxesOfCheckout = await readCodeUses(ports);
-    await inBatches([...inboxes], ([key, { uids: found, deleted }]) => {
-      const uids = found.toSorted();
-      const [uid = ''] = [...uids, ...deleted.values()];
-      return record(uid, auditInbox(ports, key, { uids, deleted }, inboxesOfCheckout), 'its inbox. ');
-    });
+    await record('', walkConsents(), 'the consents. ');
+    await record('', walkInboxes(), 'the inboxes. ');
     await record('', walkProvider(), 'the provider’s customers and payments. ');
     return report;
   };
