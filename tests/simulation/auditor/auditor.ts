@@ -136,7 +136,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
         consentIds.add(id);
         consents.push(data);
       } else if (collection === 'mail' && data && !mails.has(id)) {
-        mails.set(id, queuedMail(writers.get(data.uid), data));
+        mails.set(id, queuedMail(writers.get(data.uid), data, now()));
         if (holdsReceipt(data)) judgeReceipt(writers.get(data.uid), customersOf(writers.get(data.uid)), id, data);
         if (confirmsDeletion(data)) count('mail: deleted');
         else if (isAboutAddress(data)) judgeAddressMail(writers.get(data.uid), data);
@@ -179,7 +179,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
       // On a wrong clock, a sync goes by the time at which the provider answered.
       const trusted =
         (call.clockErrorMs && change.sync && (change.sync.customers.at(-1)?.asOf ?? call.providerTime)) || time;
-      judgeCommit({ writer: writers.get(uid), call, time: trusted, count, settings }, change);
+      judgeCommit({ writer: writers.get(uid), call, time: trusted, count, settings, subscriptionIn }, change);
     }
   }
 
@@ -252,7 +252,7 @@ export function createAuditor({ recordOf, now, count, settings }) {
     },
 
     sent(call, mail) {
-      deliveries.push({ to: mail.to, at: now() });
+      deliveries.push({ ...mail, queuedAt: mails.get(mail.id)?.queuedAt ?? now(), at: now() });
       if (call.command === 'state' && mail.subject.endsWith('has this address')) return;
       if (isLinkMail(mail)) return noteLinkSent(call, mail);
       if (mails.get(mail.id)?.sentBy) count('mail sent again under its id');

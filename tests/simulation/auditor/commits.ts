@@ -109,14 +109,15 @@ function learn({ writer, call, time, count }, { customers, duplicateIds }, told)
   return newsOfLapse(writer, plan, held);
 }
 
-function noteAllowance({ writer, count }, before) {
+function noteAllowance({ writer, count, subscriptionIn }, before) {
   const { plan } = writer;
   if (before && allowanceName(before) === allowanceName(plan)) return;
   const startedAt = monthStart(plan.anchor, plan.month);
   // A month that began during a hold is given from the moment at which paid time starts again.
   const paidFrom = plan.subscription?.periods.find(({ to }) => to > startedAt)?.from ?? 0;
   // Between a restore and the next sync, a year can refill that has been ended and refunded since the backup.
-  if (plan.tier === 'pro' && !writer.trustsBackup) writer.proMonths.add(Math.max(startedAt, paidFrom));
+  const isOver = () => writer.trustsBackup && !subscriptionIn(writer, plan.subscription?.id)?.running;
+  if (plan.tier === 'pro' && !isOver()) writer.proMonths.add(Math.max(startedAt, paidFrom));
   if (before?.tier === 'pro' && plan.tier === 'free' && plan.anchor === before.paused?.anchor)
     count('Free month outlived Pro');
   if (plan.month === 0) return;

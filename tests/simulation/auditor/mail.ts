@@ -24,7 +24,8 @@ const SUBJECTS = Object.entries({
 
 const kindOf = ({ subject }) => SUBJECTS.find(([, pattern]) => pattern.test(subject))?.[0] ?? subject;
 
-export const queuedMail = (writer, { to, subject }) => ({
+export const queuedMail = (writer, { to, subject }, queuedAt) => ({
+  queuedAt,
   writer,
   to,
   subject,
@@ -42,13 +43,21 @@ export const forgetNote = ({ reminded }) =>
 
 export const announcesDevice = ({ subject }) => subject.startsWith('A new computer');
 
+const isNotice = (mail) => announcesDevice(mail) || kindOf(mail) === 'last credit';
+
+/** What anyone can cause without paying shares the notices' limit. */
+const isLimited = (mail) =>
+  isNotice(mail) || /^(Confirm your new email|Complete your)|has this address$/.test(mail.subject);
+
 /** A notice is dropped once its inbox has had its fill for the day. Those that count may be sent after it. */
 export function isOneTooMany({ writers, deliveries }, mail) {
   const { writer, droppedAt, wasVerified } = mail;
   const limit = DAILY_NOTICES[wasVerified ? 'verified' : 'unverified'];
   const holders = [...writers.values()].filter(({ inbox }) => inbox === writer.inbox);
-  const others = deliveries.filter(({ to, at }) => at >= droppedAt - DAY && holders.some((each) => hasHad(each, to)));
-  return (announcesDevice(mail) || kindOf(mail) === 'last credit') && others.length >= limit;
+  const others = deliveries
+    .filter(({ queuedAt, at }) => queuedAt <= droppedAt && at >= droppedAt - DAY)
+    .filter((other) => isLimited(other) && holders.some((each) => hasHad(each, other.to)));
+  return isNotice(mail) && others.length >= limit;
 }
 
 export function remindersDue({ tier, anchor, subscription }, time) {
