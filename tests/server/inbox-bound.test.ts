@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY_MS } from '#core/domain/calendar.ts';
 import { codeUses, inboxes, trialClaims } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
-import { balances } from './steps.ts';
+import { balances, forget } from './steps.ts';
 
 async function buyPro(world, user, promoCode = null) {
   const { clientSecret } = await user.call('createProPurchaseSession', { pricingId: 'pro-monthly', promoCode });
@@ -13,11 +13,6 @@ async function buyPro(world, user, promoCode = null) {
 async function withdraw(user) {
   const { choices } = await user.call('listWithdrawalChoices');
   await user.call('confirmWithdrawalChoice', { choiceId: choices.find(({ wish }) => wish === 'withdraw-pro').id });
-}
-
-async function forget({ store }, collection) {
-  const stored = await store.page(collection, { limit: 10 });
-  await store.transact(async (transaction) => stored.forEach(({ id }) => transaction.remove(collection, id)));
 }
 
 it('buying Pro and withdrawing brings back the Free month that was under way, and no new one', async () => {

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { HOUR_MS } from '#core/domain/calendar.ts';
+import { DAY_MS, HOUR_MS } from '#core/domain/calendar.ts';
+import { mailQueue } from '#ports/collections.ts';
 import { createWorld } from '#tests/support/world.ts';
 import { charged, editSubscriptions, hear, MAIL, mailText, switchTo } from './money-steps.ts';
-import { buyPack, givenSubscriber, interceptor, liveUntil, openCheckout, planOf, subjectsTo } from './steps.ts';
+import { buyPack, forget, givenSubscriber, interceptor, liveUntil, openCheckout, planOf, subjectsTo } from './steps.ts';
 
 /** The amounts of the receipts, oldest first, in whichever mail they came. */
 const receipted = (world, user) =>
@@ -52,6 +53,18 @@ describe('a receipt', () => {
     const { world, user } = await givenSubscriber();
     await liveUntil(world, '2027-06-20');
     expect(receipted(world, user)).toEqual(Array(6).fill(1000));
+  });
+
+  it('is no news again after a sync in the very second that it is forgotten', async () => {
+    const { world, user } = await givenSubscriber({}, 'pro-annual');
+    const paidAt = world.clock.now().getTime();
+    await hear(world);
+    // The provider's clock has whole seconds, so it is behind ours.
+    world.clock.set(new Date(paidAt + 90 * DAY_MS + 500));
+    await user.call('syncUserBilling');
+    await forget(world, mailQueue);
+    await user.call('syncUserBilling');
+    expect(await world.store.page(mailQueue, { limit: 10 })).toEqual([]);
   });
 
   it('does not come for a payment that failed', async () => {

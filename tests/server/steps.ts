@@ -131,3 +131,9 @@ export function interceptor() {
 export const outage = () => Promise.reject(new AppError('unavailable', 'The service is down.'));
 
 export const loseAnswer = (proceed) => proceed().then(outage);
+
+/** Removes the documents of a small collection. */
+export async function forget({ store }, collection) {
+  const stored = await store.page(collection, { limit: 10 });
+  await store.transact(async (transaction) => stored.forEach(({ id }) => transaction.remove(collection, id)));
+}

@@ -35,7 +35,8 @@ export function moneyNews(state: ProviderState, { told, syncedAt, refunds }: Boo
     facts.filter((fact) => fact.at >= addDays(moment, -REMEMBERED_DAYS) && !waiting.includes(fact));
   return {
     news: since(earliest(now, syncedAt)).filter((fact) => !isKnown(fact)),
-    told: since(now).map(({ name }) => name),
+    // The next sync looks back from this one's `syncedAt`, which can be a little before `now`.
+    told: since(addDays(now, -1)).map(({ name }) => name),
     newsDueAt: waiting[0]?.notBefore ?? null,
   };
 }
