@@ -121,7 +121,9 @@ function judgeMonths({ proMonths, goodwill }, periods) {
     );
     // A refund is rounded to the cent, so it can take the payment for half a cent's time with it.
     const latest = startedAt + (refunded ? timeWorth(refunded, 0.5) : 0);
-    const isPaid = standing.some(({ from, to }) => from <= latest && startedAt < to);
+    // That time may be the last that was paid for, if it was refunded only because the rest was paid twice.
+    const wasLastOfDoubled = refunded && refunded.to <= latest && standing.some((each) => overlap(each, refunded) > 0);
+    const isPaid = wasLastOfDoubled || standing.some(({ from, to }) => from <= latest && startedAt < to);
     demand(isPaid, 'Every month of Pro has a payment behind it', { startedAt, periods });
   }
 }
