@@ -136,6 +136,7 @@ export async function fetchBilling(stripe: Stripe, id: string): Promise<BillingS
     subscriptions: described,
     packs: packSessions.flatMap((session) => describePack(session, payments)),
     payments,
+    hasPendingPayment: listed.some(({ status }) => status === 'pending'),
     asOf,
     // Stripe's balance is what the customer owes.
     creditBalanceCents: customer.deleted ? 0 : 0 - customer.balance,

@@ -39,7 +39,14 @@ export const Bookkeeping = v.object({
   ),
   /** The address that the rest of our records were last brought in line with, and how often it has changed. */
   address: v.nullish(v.object({ email: v.string(), changes: Count })),
-  deletion: v.nullable(v.object({ requestedAt: Timestamp, finishedAt: v.nullable(Timestamp) })),
+  deletion: v.nullable(
+    v.object({
+      requestedAt: Timestamp,
+      finishedAt: v.nullable(Timestamp),
+      /** Deleted customers whose last payment may still arrive. */
+      pendingCustomerIds: v.optional(v.array(v.string())),
+    }),
+  ),
 });
 export type Bookkeeping = v.InferOutput<typeof Bookkeeping>;
 

@@ -91,6 +91,8 @@ export interface BillingSnapshot {
   subscriptions: ProviderSubscription[];
   packs: PaidPack[];
   payments: Payment[];
+  /** A payment has been started, and the bank has yet to answer. */
+  hasPendingPayment: boolean;
   /** The provider's own time. */
   asOf: Date;
   /** Comes off the next invoices. Negative if the customer owes it. */

@@ -11,6 +11,7 @@ import {
   liveDays,
   loseAnswer,
   openCheckout,
+  openPackCheckout,
   outage,
   put,
   spend,
@@ -158,6 +159,29 @@ describe('deleting an account', () => {
     });
     await expect(openCheckout(user)).rejects.toMatchObject({ code: 'permission-denied' });
     expect(world.sandbox.customers()).toMatchObject([{ deleted: true }]);
+  });
+
+  it.for([
+    ['paid', [0, 1]],
+    ['failed', [0]],
+  ])('waits for a pending payment that ends as %s, keeps none of it, and then forgets', async ([outcome, shares]) => {
+    const ports = interceptor();
+    const world = createWorld({ wrap: ports.wrap });
+    const user = world.newUser();
+    const { customerId } = await subscribe(world, user);
+    const sessionId = await openPackCheckout(user);
+    ports.once('payments.listOpenCheckouts', outage);
+    await user.call('deleteUserAccount', { confirm: true });
+    world.clock.advance(MINUTE_MS);
+    world.sandbox.payCheckout(sessionId, { settleLater: true });
+    await liveDays(world, 5);
+    expect(world.sandbox.customers()).toMatchObject([{ deleted: true }]);
+
+    world.sandbox.settleCheckout(sessionId, outcome);
+    await liveDays(world, 2);
+    const { payments } = await world.ports.payments.fetchBilling(customerId);
+    expect(payments.map(({ amountCents, refundedCents }) => refundedCents / amountCents)).toEqual(shares);
+    expect(collectionsInUse(world)).not.toContain('bookkeeping');
   });
 
   it('gives the same address no second trial', async () => {

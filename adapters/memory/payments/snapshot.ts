@@ -163,6 +163,7 @@ export const snapshotOf = (customer: Customer, now: number, origin: string): Bil
     ...describePayment(customer, charge),
     ...invoiceOf(customer, charge, origin),
   })),
+  hasPendingPayment: customer.checkouts.some(({ payment }) => payment === 'pending'),
   asOf: toDate(now),
   creditBalanceCents: customer.deleted ? 0 : customer.creditBalanceCents,
 });

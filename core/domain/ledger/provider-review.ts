@@ -41,7 +41,7 @@ const isOrdinary = ({ oddities }: ProviderSubscription) => oddities.length === 0
 const isSound = ({ status, hold, paidThrough }: ProviderSubscription, at: Date) =>
   (paidThrough !== null && at < paidThrough) || (status === 'active' && !hold);
 
-const inFull = ({ id, amountCents }: Payment): Refund => ({ paymentId: id, totalCents: amountCents });
+export const inFull = ({ id, amountCents }: Payment): Refund => ({ paymentId: id, totalCents: amountCents });
 
 /** The late charge whose refund ended its Pro, and each renewal that came before it was ended at the provider. */
 function paymentsSinceRefund({ paidPeriods }: ProviderSubscription, payments: Payment[], refunds: Refund[]): Payment[] {

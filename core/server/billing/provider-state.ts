@@ -12,6 +12,8 @@ export interface ProviderState {
   subscriptions: ProviderSubscription[];
   packs: PaidPack[];
   payments: Payment[];
+  /** The customers with a payment that the bank has yet to answer. */
+  pendingCustomerIds: string[];
   disputes: Dispute[];
   consents: Identified<Consent>[];
   /** Of the customer to sell to. Negative if it is owed. */
@@ -38,6 +40,7 @@ export async function fetchProviderState(
     subscriptions: customers.flatMap(({ subscriptions }) => subscriptions),
     packs: customers.flatMap(({ packs }) => packs),
     payments: customers.flatMap((customer) => customer.payments),
+    pendingCustomerIds: customers.filter(({ hasPendingPayment }) => hasPendingPayment).map(({ id }) => id),
     disputes: customers.flatMap((customer) => customer.payments.flatMap(({ disputes }) => disputes)),
     creditBalanceCents: current?.creditBalanceCents ?? 0,
     asOf: customers.at(-1)?.asOf ?? null,

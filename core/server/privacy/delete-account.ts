@@ -12,7 +12,7 @@ import { pagesOf, removeAll } from '../kit/pages.ts';
 import { countCall } from '../kit/rate-limit.ts';
 import { countLastSpends, noteLastPayments } from '../withdrawal/carry-out.ts';
 import { holdConfirmation, releaseConfirmation } from './confirm-deletion.ts';
-import { endBilling } from './end-billing.ts';
+import { endBilling, refundLateArrivals } from './end-billing.ts';
 import { removeRecords } from './writer-data.ts';
 
 /** From this write on, nothing can be bought, no sync can commit, and the sweep will see the deletion through. */
@@ -48,6 +48,7 @@ async function removeData(ports: ServerPorts, uid: string): Promise<void> {
 /**
  * Every step can be repeated, so a deletion that was cut short is simply run again.
  * A token outlives its user by up to an hour, so a marker stays for a day and is removed after a second clean-up.
+ * While a payment is pending the marker stays on, and is looked at daily.
  */
 export async function finishDeletion(ports: ServerPorts, uid: string): Promise<void> {
   const record = await readBookkeeping(ports.store, uid);
@@ -57,7 +58,10 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
   const found = await ports.payments.findCustomersOf(uid);
   const customerIds = [...new Set([...record.customerIds, ...found])];
   await noteLastPayments(ports, uid, customerIds);
-  await endBilling(ports, uid, { ...record, customerIds }, deletion.requestedAt);
+  const pendingCustomerIds = [
+    ...(await endBilling(ports, uid, { ...record, customerIds }, deletion.requestedAt)),
+    ...(await refundLateArrivals(ports, uid, deletion)),
+  ];
   // A change of address that was cut short has still to tell the old address, and to claim the new inbox's trial.
   await recordAddress(ports, uid);
   await removeData(ports, uid);
@@ -66,13 +70,13 @@ export async function finishDeletion(ports: ServerPorts, uid: string): Promise<v
     await releaseConfirmation(ports, transaction, uid);
     const now = ports.clock.billingNow();
     const finishedAt = deletion.finishedAt ?? now;
-    const dueAt = addDays(finishedAt, 1);
+    const dueAt = addDays(pendingCustomerIds.length > 0 ? now : finishedAt, 1);
     const marker = {
       ...record,
       ...noBilling(),
       formerPayments: [],
       address: null,
-      deletion: { ...deletion, finishedAt },
+      deletion: { ...deletion, finishedAt, pendingCustomerIds },
       dueAt,
     };
     if (now < dueAt) transaction.set(bookkeeping, uid, marker);

@@ -5,7 +5,7 @@ import type { Payment } from '#ports/server/provider-records.ts';
 import type { ServerPorts } from '#ports/server/server-ports.ts';
 import { asFormerPayment, isAtRisk, lostDisputeIdsOf, onceEach } from '../../domain/ledger/disputes.ts';
 import type { Refund } from '../../domain/ledger/paid-twice.ts';
-import { reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
+import { inFull, reviewSubscriptions, type Review } from '../../domain/ledger/provider-review.ts';
 import { doubledPayments, paidTooLate, refundOwedCents } from '../../domain/ledger/report.ts';
 import { trustedTime } from '../../domain/ledger/wrong-clock.ts';
 import { findAccount } from '../accounts/account-store.ts';
@@ -94,7 +94,21 @@ const recordDisputes = ({ store, clock }: ServerPorts, uid: string, { payments, 
     });
   });
 
-/** Settles what a sync would have, since none can commit any more, and then deletes the provider's customers. */
+/** Refunds what deleted customers have paid since the request. Resolves to those whose payment is still pending. */
+export async function refundLateArrivals(
+  ports: ServerPorts,
+  uid: string,
+  deletion: NonNullable<Bookkeeping['deletion']>,
+) {
+  const state = await fetchProviderState(ports.payments, uid, deletion.pendingCustomerIds ?? []);
+  await refund(ports, uid, state.payments.filter(({ paidAt }) => paidAt > deletion.requestedAt).map(inFull));
+  return state.pendingCustomerIds;
+}
+
+/**
+ * Settles what a sync would have, since none can commit any more, and then deletes the provider's customers.
+ * Resolves to those whose payment is still pending.
+ */
 export async function endBilling(ports: ServerPorts, uid: string, record: Bookkeeping, requestedAt: Date) {
   const { payments, store } = ports;
   for (const customerId of record.customerIds) await expireCheckouts(ports, customerId);
@@ -106,9 +120,9 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   const { duplicateIds, endIds } = keepingTheOneInUse(review, account, late);
   for (const id of duplicateIds) await payments.refundAndEnd(id);
   // That call and `refundSince` pass over a refund that is refused. Asking for each by name tells the operator.
-  const inFull = state.payments
+  const unwanted = state.payments
     .filter((payment) => late.includes(payment) || duplicateIds.includes(payment.subscriptionId ?? ''))
-    .map(({ id, amountCents }) => ({ paymentId: id, totalCents: amountCents }));
+    .map(inFull);
   report(ports, uid, state, 'A deleted account paid after its subscription was canceled or had ended', (billing) =>
     paidTooLate(billing).flatMap(({ id, paidAt }) => (paidAt > requestedAt ? [] : [id])),
   );
@@ -118,7 +132,7 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
   );
   const ofEnding = ({ paymentId }: Refund) =>
     state.payments.some(({ id, subscriptionId }) => id === paymentId && endIds.includes(subscriptionId ?? ''));
-  await refund(ports, uid, [...inFull, ...record.refunds, ...review.refunds.filter(ofEnding)]);
+  await refund(ports, uid, [...unwanted, ...record.refunds, ...review.refunds.filter(ofEnding)]);
   // Time that was paid twice is given back only by a subscription that has ended.
   for (const id of [...endIds, ...review.unpaid.map((each) => each.id)]) await payments.endNow(id);
 
@@ -130,4 +144,5 @@ export async function endBilling(ports: ServerPorts, uid: string, record: Bookke
     // A renewal can fall due while a deletion waits for the provider, and even between these calls.
     await payments.refundSince(customerId, requestedAt);
   }
+  return state.pendingCustomerIds;
 }

@@ -71,9 +71,9 @@ export function checkoutsContract(open) {
   ])('a pack that is complete but unpaid, and then %s, counts %i times', async ([outcome, count]) => {
     const { sandbox, sessionId, read } = await atCheckout(openPackCheckout);
     sandbox.payCheckout(sessionId, { settleLater: true });
-    expect((await read()).packs).toEqual([]);
+    expect(await read()).toMatchObject({ packs: [], payments: [], hasPendingPayment: true });
     sandbox.settleCheckout(sessionId, outcome);
-    expect((await read()).packs).toHaveLength(count);
+    expect(await read()).toMatchObject({ packs: { length: count }, hasPendingPayment: false });
   });
 
   test('a pack shows its refunds and its disputes', async () => {

@@ -14,6 +14,7 @@ export function customersContract(open) {
       subscriptions: [],
       packs: [],
       payments: [],
+      hasPendingPayment: false,
       creditBalanceCents: 0,
       asOf: expect.any(Date),
     });

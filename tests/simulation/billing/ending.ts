@@ -60,7 +60,11 @@ function demandConsents({ auditor }, writer) {
 function demandForgotten({ world, auditor, restored }, deleted) {
   const documents = Object.entries(world.store.dump()).filter(([path]) => !/^(consents|statements)\//.test(path));
   for (const writer of deleted) {
-    const left = documents.filter(([path, { uid }]) => path.includes(writer.uid) || uid === writer.uid);
+    const checkouts = auditor.customersOf(writer).flatMap((customer) => customer.checkouts);
+    const awaitsPayment = checkouts.some(({ payment }) => payment === 'pending');
+    const left = documents
+      .filter(([path, { uid }]) => path.includes(writer.uid) || uid === writer.uid)
+      .filter(([path]) => !(awaitsPayment && path.startsWith('bookkeeping/')));
     demand(left.length === 0, 'Only consents, statements and hashes of the address outlive an account', left);
     const told = [...auditor.mails.values()].some(
       (mail) => mail.writer === writer && confirmsDeletion(mail) && mail.sentBy,

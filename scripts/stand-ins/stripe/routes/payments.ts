@@ -27,7 +27,7 @@ const REFUND = {
 
 function createRefund({ account, views, params }: Call<ParamsOf<typeof REFUND>>) {
   const charge = namedCharge(account, params.charge);
-  refuseIf(charge.hasFailed, 'This charge failed, so it has nothing to refund.');
+  refuseIf(charge.uncollected, 'This charge has not succeeded, so it has nothing to refund.');
   refuseIf(
     refundedCents(charge) === charge.amountCents,
     'Charge has already been refunded.',

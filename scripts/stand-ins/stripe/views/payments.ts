@@ -4,13 +4,15 @@ import { byId } from '#adapters/memory/payments/change.ts';
 import { refundedCents } from '#adapters/memory/payments/charges.ts';
 import { amountDueCents } from '#adapters/memory/payments/invoices.ts';
 import { pagePath } from '#adapters/memory/payments/page-paths.ts';
-import type { Charge, Customer, Invoice } from '#adapters/memory/payments/records.ts';
+import type { Charge, Checkout, Customer, Invoice } from '#adapters/memory/payments/records.ts';
 import { withPrefix } from '../account.ts';
 import { missing } from '../refusals.ts';
 import type { Json } from '../schemas.ts';
 import type { Lens } from './lens.ts';
 
-export type ListedCharge = Charge & { hasFailed?: true };
+export type ListedCharge = Charge & { uncollected?: 'failed' | 'pending' };
+
+const UNREFUNDABLE = { refusesRefunds: true, delaysRefunds: false, refunds: [], disputes: [] };
 
 export const intentIdOf = (charge: Charge): string => withPrefix('pi', charge.invoiceId ?? charge.id);
 
@@ -24,46 +26,45 @@ function declineOf(invoice: Invoice): ListedCharge[] {
   const { id, offer, createdAt, failedCardId: cardId } = invoice;
   if (cardId === null || invoice.needsConfirmation) return [];
   const purchase = { checkoutId: null, invoiceId: id, offer, cardId, amountCents: amountDueCents(invoice), createdAt };
-  return [
-    {
-      id: withPrefix('ch', id),
-      ...purchase,
-      refusesRefunds: true,
-      delaysRefunds: false,
-      refunds: [],
-      disputes: [],
-      hasFailed: true,
-    },
-  ];
+  return [{ id: withPrefix('ch', id), ...purchase, ...UNREFUNDABLE, uncollected: 'failed' }];
+}
+
+/** So it does a payment that the bank has yet to answer. */
+function pendingChargeOf({ id, offer, payment, createdAt }: Checkout): ListedCharge[] {
+  if (payment !== 'pending') return [];
+  const purchase = { checkoutId: id, invoiceId: null, offer, cardId: null, amountCents: offer.amountCents, createdAt };
+  return [{ id: withPrefix('ch', id), ...purchase, ...UNREFUNDABLE, uncollected: 'pending' }];
 }
 
 /** Oldest first. */
 export const chargesOf = (owner: Customer): ListedCharge[] =>
-  [...owner.invoices.flatMap(declineOf), ...owner.charges].toSorted((a, b) => a.createdAt - b.createdAt);
+  [...owner.invoices.flatMap(declineOf), ...owner.checkouts.flatMap(pendingChargeOf), ...owner.charges].toSorted(
+    (a, b) => a.createdAt - b.createdAt,
+  );
 
 const currencyOf = ({ offer }: Pick<Charge, 'offer'>) => offer?.currency ?? 'usd';
 
 export function chargeView({ account, view }: Lens, owner: Customer, charge: ListedCharge) {
-  const { id, amountCents, hasFailed = false } = charge;
+  const { id, amountCents, uncollected } = charge;
   const card = cardCharged(owner, charge);
   return view('charge', {
     id,
     customer: owner.id,
     created: charge.createdAt,
-    status: hasFailed ? 'failed' : 'succeeded',
-    failure_code: hasFailed ? 'card_declined' : null,
-    paid: !hasFailed,
-    captured: !hasFailed,
+    status: uncollected ?? 'succeeded',
+    failure_code: uncollected === 'failed' ? 'card_declined' : null,
+    paid: !uncollected,
+    captured: !uncollected,
     currency: currencyOf(charge),
     amount: amountCents,
-    amount_captured: hasFailed ? 0 : amountCents,
+    amount_captured: uncollected ? 0 : amountCents,
     amount_refunded: refundedCents(charge),
     refunded: refundedCents(charge) === amountCents,
     disputed: charge.disputes.length > 0,
     payment_intent: intentIdOf(charge),
     payment_method: charge.cardId,
     payment_method_details: card && { type: 'card', card },
-    receipt_url: hasFailed ? null : account.origin + pagePath('receipt', id),
+    receipt_url: uncollected ? null : account.origin + pagePath('receipt', id),
   });
 }
 
