@@ -118,6 +118,17 @@ describe('a lost dispute that is won on appeal', () => {
     await act(world, heir);
     expect(await mayBuy(heir)).toBe(true);
   });
+
+  it('follows, after a visit, a lift that was made on another account of the inbox', async () => {
+    const { world, user } = await givenLost();
+    const other = world.newUser({ email: user.email.replace('@', '+2@') });
+    await expect(openCheckout(other)).rejects.toMatchObject(BLOCKED);
+    await world.admin('unblockWriter', { uid: other.uid });
+    world.clock.advance(2 * HOUR_MS);
+    await mayBuy(user);
+    await world.server.sweep();
+    expect(await mayBuy(user)).toBe(true);
+  });
 });
 
 describe('a report', () => {

@@ -32,11 +32,12 @@ async function demandConverged(stage, writer, rule) {
     .customersOf(writer)
     .filter(({ id }) => writer.linkedIds.includes(id) && !linkedIds.includes(id));
   if (found.length > 0 && !found.some(hasPaid)) return demandConverged(stage, writer, rule);
-  // No webhook tells of a dispute on another account of the inbox. Every sale syncs first, and so finds its block.
+  // No webhook tells of a dispute, or of a lifted block, on another account of the inbox. Every sale syncs first.
   const charges = stage.auditor.customersOf(writer).flatMap((customer) => customer.charges);
   const changed = blocksOf(writer).symmetricDifference(blocks);
-  const isFromTheInbox =
-    changed.size > 0 && !charges.some(({ disputes }) => disputes.some(({ id }) => changed.has(id)));
+  const wasLifted = ({ id, status }) => blocks.has(id) && status === 'lost';
+  const own = charges.flatMap(({ disputes }) => disputes).filter(({ id }) => changed.has(id));
+  const isFromTheInbox = changed.size > 0 && own.every(wasLifted);
   if (isFromTheInbox) return demandConverged(stage, writer, rule);
   demandSame(footprint(stage, writer), before, rule === HEALED ? rule : 'A second sync changes nothing');
 }
